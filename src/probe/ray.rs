@@ -1,0 +1,105 @@
+//! Rays. A ray is a one-pixel mover, so whatever stops a mover stops a ray.
+
+use super::Path;
+use super::sweep::{Front, Hit, Seen, Terrain, follow};
+use crate::base::limits;
+use crate::base::simd::Simd;
+use crate::{Color, Point, Rect, Side, Vec2};
+
+/// A line of sight from the centre of a pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// The pixel that it starts in.
+    pub from: Point,
+    /// Which way it goes, at any length. Without a direction it sees only its first pixel.
+    pub direction: Vec2,
+    /// How far it sees, in pixels.
+    pub reach: f32,
+}
+
+/// The nearest thing on a ray. `T` says what it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RayHit<T> {
+    /// What was hit.
+    pub with: T,
+    /// The pixel.
+    pub at: Point,
+    /// Its colour.
+    pub color: Color,
+    /// From the centre of the ray's first pixel to the centre of this one.
+    pub distance: f32,
+    /// The unit vector out of the surface. For a ray that starts inside, it points back along the ray.
+    pub normal: Vec2,
+}
+
+impl Ray {
+    /// A ray without a limit to its reach.
+    pub fn new(from: impl Into<Point>, direction: impl Into<Vec2>) -> Self {
+        Self { from: from.into(), direction: direction.into(), reach: f32::INFINITY }
+    }
+
+    /// The same ray, seeing only `reach` pixels far.
+    pub fn reach(self, reach: f32) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// `count` rays spread evenly over an angle, clockwise, with this one in the middle.
+    /// Over a full turn the last does not repeat the first.
+    pub fn fan(self, count: usize, degrees: f32) -> impl Iterator<Item = Self> {
+        let gaps = if degrees.abs() >= 360.0 { count } else { count.saturating_sub(1).max(1) };
+        (0..count).map(move |index| {
+            let turn = Vec2::from_degrees((index as f32 - (count - 1) as f32 / 2.0) * degrees / gaps as f32);
+            let Vec2 { x, y } = self.direction;
+            Self { direction: Vec2::new(x * turn.x - y * turn.y, x * turn.y + y * turn.x), ..self }
+        })
+    }
+
+    /// The nearest hit. `normal` gives the normal for one that took at least a step.
+    #[inline(always)]
+    pub(crate) fn cast<S: Simd, T: Terrain>(
+        self,
+        simd: S,
+        terrain: &mut T,
+        normal: impl Fn(&T, Hit<T::Thing>) -> Vec2,
+    ) -> Option<RayHit<T::Thing>> {
+        const PRECISION: f32 = (1 << 22) as f32;
+        let (from, direction) = (self.from.clamped(), self.direction.normalized());
+        let side = Side::of(direction).last().unwrap_or(Side::Up);
+        if terrain.survey(simd, Rect::pixel(from))
+            && let Some(Seen { with, at, color }) = terrain.read_pixel(from, side)
+        {
+            return (self.reach >= 0.0).then_some(RayHit { with, at, color, distance: 0.0, normal: -direction });
+        }
+        // One pixel more than the reach, so that the last steps still come in the line's own order.
+        let steps = (direction * (self.reach.clamp(0.0, limits::COORDINATE as f32) + 1.0)).round();
+        let speed = [direction.x, direction.y].map(|part| ((part.abs() * PRECISION).round() as i64).max(1));
+        let hit = follow(simd, terrain, Tip, from, Path::new(steps, speed, [1, 1], 2)).hit?;
+        let distance = ((hit.at - from).length_squared() as f64).sqrt() as f32;
+        (distance <= self.reach).then(|| RayHit {
+            with: hit.with,
+            at: hit.at,
+            color: hit.color,
+            distance,
+            normal: normal(terrain, hit),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Tip;
+
+impl Front for Tip {
+    #[inline(always)]
+    fn bounds(self) -> Rect {
+        Rect::pixel(Point::ZERO)
+    }
+
+    #[inline(always)]
+    fn read<S: Simd, T: Terrain>(self, _: S, terrain: &T, at: Point, side: Side) -> Option<Seen<T::Thing>> {
+        terrain.read_pixel(at + side.step(), side)
+    }
+
+    fn first_beyond(self, _: Rect, at: Point, side: Side) -> Point {
+        at + side.step()
+    }
+}

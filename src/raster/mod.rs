@@ -1,0 +1,22 @@
+//! The canvas, and drawing on it.
+//!
+//! Every draw, alone or in a batch, becomes commands sorted into bands of 32 full-width rows. A band
+//! is painted while it is in cache, by one thread, and that is the only place where pixels change.
+
+mod band;
+mod batch;
+mod canvas;
+mod classify;
+mod command;
+mod damage;
+mod ink;
+mod occlusion;
+mod snap;
+mod stamps;
+mod storage;
+
+pub use batch::{Batch, Paint};
+pub use canvas::Canvas;
+pub(crate) use classify::Sieve;
+pub(crate) use damage::Damage;
+pub use snap::Grain;

@@ -1,0 +1,65 @@
+//! Masks of the small shapes that programs draw over and over: round dots and letters.
+
+use std::collections::HashMap;
+
+use crate::shape::{Glyph, Mask};
+use crate::{Circle, Point, Rect, Shape};
+
+/// The largest diameter that is kept, in pixels.
+const LARGEST_CIRCLE: i32 = 128;
+/// The largest scale of text that is kept.
+pub(super) const LARGEST_TEXT: u16 = 8;
+
+/// Made from the shapes' own spans on first use. Only so many are possible, so none is ever dropped.
+#[derive(Default)]
+pub(super) struct Stamps {
+    masks: Vec<Mask>,
+    circles: Vec<Option<u32>>,
+    glyphs: HashMap<Glyph, u32>,
+}
+
+impl Stamps {
+    #[inline(always)]
+    pub fn mask(&self, stamp: u32) -> &Mask {
+        &self.masks[stamp as usize]
+    }
+
+    /// The stamp and its offset, for a circle whose centre and radius are whole or half pixels.
+    #[inline]
+    pub fn circle(&mut self, circle: Circle) -> Option<(u32, Point)> {
+        // Adding 1.5 × 2^22 rounds to halves and leaves their number in the low bits.
+        const ROUNDER: f32 = (3 << 21) as f32;
+        let halves = |value: f32| {
+            let rounded = value + ROUNDER;
+            ((rounded - ROUNDER == value) & (value.abs() < 1e6))
+                .then_some(rounded.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32)
+        };
+        let (x, y) = (halves(circle.center.x)?, halves(circle.center.y)?);
+        let diameter = halves(circle.radius).filter(|diameter| (1..=LARGEST_CIRCLE).contains(diameter))?;
+        let key = (diameter * 4 + (x & 1) * 2 + (y & 1)) as usize;
+        let stamp = match self.circles.get(key) {
+            Some(&Some(stamp)) => stamp,
+            _ => self.add_circle(key, Circle::new(((x & 1) as f32 / 2.0, (y & 1) as f32 / 2.0), circle.radius)),
+        };
+        Some((stamp, Point::new(x >> 1, y >> 1)))
+    }
+
+    #[cold]
+    fn add_circle(&mut self, key: usize, circle: Circle) -> u32 {
+        self.circles.resize(self.circles.len().max(key + 1), None);
+        let shape = Shape::from(circle);
+        self.masks.push(shape.mask(shape.bounds()));
+        *self.circles[key].insert(self.masks.len() as u32 - 1)
+    }
+
+    pub fn glyph(&mut self, glyph: Glyph) -> u32 {
+        // Characters beyond the font all look alike.
+        let glyph = Glyph { character: glyph.character.min('\u{100}'), ..glyph };
+        *self.glyphs.entry(glyph).or_insert_with(|| {
+            let mut mask = Mask::new(Rect::from(glyph.size()));
+            glyph.spans(Point::ZERO, mask.bounds(), &mut |span| mask.insert(span));
+            self.masks.push(mask.trimmed(Point::ZERO));
+            self.masks.len() as u32 - 1
+        })
+    }
+}
