@@ -8,6 +8,7 @@ mod color;
 mod probe;
 mod raster;
 mod shape;
+mod world;
 
 pub use base::error::{Error, Result};
 pub use base::geometry::{Point, Side, Size, Vec2};
@@ -19,3 +20,7 @@ pub use color::{Color, Palette, Rule};
 pub use probe::{Hit, Obstacle, Overlap, Probe, Ray, RayHit, Strip, Sweep};
 pub use raster::{Batch, Canvas, Grain, Paint};
 pub use shape::{Circle, Ellipse, Line, Polygon, Pose, Shape, Silhouette, Sprite, Text, Triangle};
+pub use world::{
+    Backdrop, Camera, Event, Group, Input, Key, Material, MaterialId, Mover, MoverId, MoverMut, MoverRef, Response,
+    Target, Thing, Touch, Walk, World, WorldProbe,
+};

@@ -43,6 +43,13 @@ pub(crate) struct Seen<T> {
     pub color: Color,
 }
 
+impl<T> Seen<T> {
+    #[inline(always)]
+    pub fn widen<U: From<T>>(self) -> Seen<U> {
+        Seen { with: self.with.into(), at: self.at, color: self.color }
+    }
+}
+
 /// A source of pixels, and a test for which of them block.
 pub(crate) trait Terrain {
     type Thing: Copy;

@@ -13,6 +13,7 @@ use crate::{Color, Palette, Rect};
 const PIXELS_FOR_THREADS: i64 = 500_000;
 
 /// A palette as ranges that a vector of pixels can be clamped to: those that do not change match.
+#[derive(Clone)]
 pub(crate) struct Sieve {
     ranges: SmallVec<[[u32; 2]; 4]>,
     /// The paper with its alpha bits set, or zero, which no pixel with its alpha bits set equals.

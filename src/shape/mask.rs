@@ -83,6 +83,12 @@ impl Mask {
         self.words[start..][..(span.right - span.left) as usize].iter_mut().for_each(|word| *word |= 1 << bit);
     }
 
+    /// Takes out a pixel that is in bounds.
+    pub fn remove(&mut self, point: Point) {
+        let (index, bit) = self.locate(point.x, point.y);
+        self.words[index] &= !(1 << bit);
+    }
+
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
         self.bounds.contains(point) && {

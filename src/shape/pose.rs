@@ -21,14 +21,17 @@ pub struct Pose {
 
 impl Default for Pose {
     fn default() -> Self {
-        Self { flip_x: false, flip_y: false, scale: 1.0, degrees: 0.0 }
+        Self::UPRIGHT
     }
 }
 
 impl Pose {
+    /// As it was drawn.
+    pub const UPRIGHT: Self = Self { flip_x: false, flip_y: false, scale: 1.0, degrees: 0.0 };
+
     /// Only a clockwise turn.
     pub fn turned(degrees: f32) -> Self {
-        Self { degrees, ..Self::default() }
+        Self { degrees, ..Self::UPRIGHT }
     }
 
     /// What it makes of a box of `size`: the new box, measured from the old one's top left, and for

@@ -1,0 +1,109 @@
+//! The keyboard and mouse as one tick sees them, and the standard controls.
+
+use super::World;
+use crate::{Point, Vec2};
+
+macro_rules! keys {
+    ($($key:ident)+) => {
+        /// A key or mouse button. Letters and digits name places on a US keyboard, whatever the layout.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "the names say it all")]
+        pub enum Key { $($key,)+ }
+
+        impl Key {
+            pub(crate) const NAMES: &[(&str, Self)] = &[$((stringify!($key), Self::$key),)+];
+        }
+    };
+}
+
+keys! {
+    Left Right Up Down Space Enter Tab Backspace Shift Control Alt MouseLeft MouseRight
+    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+}
+
+/// The state of the keyboard and mouse for one tick.
+///
+/// ```
+/// use pixelprobe::{Input, Key};
+///
+/// let first = Input::default().next([Key::Space], (0, 0));
+/// let second = first.next([Key::Space], (0, 0));
+/// assert!(first.pressed(Key::Space) && second.held(Key::Space) && !second.pressed(Key::Space));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Input {
+    held: u64,
+    held_before: u64,
+    mouse: Point,
+}
+
+impl Input {
+    /// The input of the tick after this one, with these keys down and the pointer at `mouse`.
+    pub fn next(self, held: impl IntoIterator<Item = Key>, mouse: impl Into<Point>) -> Self {
+        let held = held.into_iter().fold(0, |bits, key| bits | 1 << key as u8);
+        Self { held, held_before: self.held, mouse: mouse.into().clamped() }
+    }
+
+    /// Whether the key is down.
+    pub fn held(&self, key: Key) -> bool {
+        self.held >> key as u8 & 1 == 1
+    }
+
+    /// Whether the key is down and was not in the tick before.
+    pub fn pressed(&self, key: Key) -> bool {
+        (self.held & !self.held_before) >> key as u8 & 1 == 1
+    }
+
+    /// Whether the key is up and was down in the tick before.
+    pub fn released(&self, key: Key) -> bool {
+        (self.held_before & !self.held) >> key as u8 & 1 == 1
+    }
+
+    /// The keys that are down.
+    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+        let input = *self;
+        Key::NAMES.iter().map(|&(_, key)| key).filter(move |&key| input.held(key))
+    }
+
+    /// The pixel of the view that the pointer is on. Add the [view](World::view)'s position for the world's pixel.
+    pub fn mouse(&self) -> Point {
+        self.mouse
+    }
+
+    /// The arrow keys and W, A, S and D as -1, 0 or 1 on each axis.
+    pub fn arrows(&self) -> Vec2 {
+        let any = |keys: [Key; 2]| f32::from(u8::from(keys.iter().any(|&key| self.held(key))));
+        Vec2::new(
+            any([Key::Right, Key::D]) - any([Key::Left, Key::A]),
+            any([Key::Down, Key::S]) - any([Key::Up, Key::W]),
+        )
+    }
+}
+
+impl World {
+    /// Applies the standard controls to every [player](super::Mover::player). The arrows move it;
+    /// a walker jumps on Space or Up, and drops through one-way ledges on Down.
+    pub fn steer(&mut self, input: &Input) {
+        let (arrows, jump) = (input.arrows(), [Key::Space, Key::Up, Key::W].iter().any(|&key| input.pressed(key)));
+        for id in self.movers.players.clone() {
+            let body = &self.movers.bodies[id.slot()];
+            let (speed, walks) = (body.kind.player.unwrap_or(0.0), body.kind.walk.is_some());
+            let wanted = if body.extra().finished { Vec2::ZERO } else { arrows * speed };
+            if walks {
+                let extra = self.movers.bodies[id.slot()].extra_mut();
+                let steady = extra.walking == Some(wanted.x) && wanted.y <= 0.0;
+                (extra.walking, extra.dropping) = (Some(wanted.x), wanted.y > 0.0);
+                if jump && !extra.finished {
+                    self.jump(id.slot());
+                } else if !steady {
+                    self.movers.wake(id.slot());
+                }
+            } else if wanted != body.velocity {
+                self.movers.bodies[id.slot()].velocity = wanted;
+                self.movers.wake(id.slot());
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! A mover as the world stores it.
+//!
+//! What every tick needs is in [`Body`]. What many movers have in common is shared as a [`Kind`]
+//! and a [`Form`], and what only some ever need is in an [`Extra`].
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+
+use super::form::{Costume, Form, Look};
+use super::{MoverId, Walk};
+use crate::base::geometry::Sides;
+use crate::shape::{Placed, Stencil};
+use crate::world::response::Responses;
+use crate::{Color, Group, Point, Pose, Rect, Response, Side, Thing, Vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    Moving,
+    /// Inside a wall with no way out. It stays put until the scenery near it changes.
+    Buried,
+    Disabled,
+    Gone,
+}
+
+/// The atomics are the fields that change while bands move in parallel. No two threads ever touch
+/// the same mover at once, so relaxed accesses suffice, and they cost the same as plain ones.
+pub(crate) struct Body {
+    position: AtomicU64,
+    pub form: Arc<Form>,
+    pub kind: Arc<Kind>,
+    pub id: MoverId,
+    pub velocity: Vec2,
+    /// The progress towards the next step on each axis, in [`UNIT`](crate::world::tick::UNIT)s.
+    pub remainder: Point,
+    pub extra: Option<Box<Extra>>,
+    /// Where its box is in its row of the grid.
+    pub cell: AtomicU32,
+    /// The ways in which it has yet to travel in this tick.
+    heading: AtomicU8,
+    /// The sides on which it ended the last tick pushing against something.
+    pub pressed: Sides,
+    pub state: State,
+    pub unsettled: bool,
+    pub visible: bool,
+    pub mass: f32,
+    pub color: Color,
+    /// Its latest entry among this tick's meetings.
+    pub last_meeting: u32,
+    /// The position and velocity that it was spawned with.
+    pub home: (Point, Vec2),
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Kind {
+    pub responses: Responses,
+    pub group: Option<Group>,
+    pub gravity: Option<Vec2>,
+    pub restitution: f32,
+    pub walk: Option<Walk>,
+    pub platform: bool,
+    pub trail: Option<Color>,
+    pub watch: bool,
+    pub faces_travel: bool,
+    /// The speed at which the standard controls move it.
+    pub player: Option<f32>,
+    /// Waypoints, and the speed between them.
+    pub route: Option<(Vec<Point>, f32)>,
+    pub costume: Costume,
+    pub name: Option<String>,
+    /// Whether many share the name, so that each needs a number after it.
+    pub numbered: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Extra {
+    /// The contacts that have been reported and still hold.
+    pub touching: Vec<(Thing, Side)>,
+    /// What it overlaps.
+    pub inside: Vec<Thing>,
+    /// Where it was when it laid the trail that it still touches.
+    pub fresh_trail: Vec<Point>,
+    pub pose: Pose,
+    pub frame: usize,
+    /// The ticks for which that frame has shown.
+    pub frame_age: u32,
+    pub waypoint: usize,
+    /// The speed that a walker is trying to reach.
+    pub walking: Option<f32>,
+    /// The friction of the ground that it last stood on.
+    pub grip: f32,
+    pub dropping: bool,
+    pub crushed_at: Option<Point>,
+    pub collected: u32,
+    pub finished: bool,
+}
+
+impl Extra {
+    const NONE: Self = Self {
+        touching: Vec::new(),
+        inside: Vec::new(),
+        fresh_trail: Vec::new(),
+        pose: Pose::UPRIGHT,
+        frame: 0,
+        frame_age: 0,
+        waypoint: 0,
+        walking: None,
+        grip: 1.0,
+        dropping: false,
+        crushed_at: None,
+        collected: 0,
+        finished: false,
+    };
+}
+
+impl Body {
+    pub fn new(id: MoverId, form: Arc<Form>, kind: Arc<Kind>, home: (Point, Vec2)) -> Self {
+        let body = Self {
+            position: AtomicU64::new(0),
+            mass: form.stencil.area as f32,
+            form,
+            kind,
+            id,
+            velocity: home.1,
+            remainder: Point::ZERO,
+            extra: None,
+            cell: AtomicU32::new(0),
+            heading: AtomicU8::new(0),
+            pressed: Sides::NONE,
+            state: State::Moving,
+            unsettled: false,
+            visible: true,
+            color: Color::WHITE,
+            last_meeting: 0,
+            home,
+        };
+        body.set_position(home.0);
+        body
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> Point {
+        let [x, y] = bytemuck::cast(self.position.load(Relaxed));
+        Point { x, y }
+    }
+
+    #[inline(always)]
+    pub fn set_position(&self, position: Point) {
+        self.position.store(bytemuck::cast([position.x, position.y]), Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn heading(&self) -> Sides {
+        Sides(self.heading.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set_heading(&self, sides: Sides) {
+        self.heading.store(sides.0, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn stencil(&self) -> &Stencil {
+        &self.form.stencil
+    }
+
+    #[inline(always)]
+    pub fn placed(&self) -> Placed<'_> {
+        self.stencil().body.at(self.position())
+    }
+
+    #[inline(always)]
+    pub fn strip(&self, side: Side) -> Placed<'_> {
+        self.stencil().strip(side).mask.at(self.position())
+    }
+
+    /// The smallest rectangle that holds its silhouette.
+    #[inline(always)]
+    pub fn pixel_bounds(&self) -> Rect {
+        self.placed().bounds()
+    }
+
+    /// Whether it collides and is drawn.
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        matches!(self.state, State::Moving | State::Buried)
+    }
+
+    #[inline(always)]
+    pub fn extra(&self) -> &Extra {
+        self.extra.as_deref().unwrap_or(const { &Extra::NONE })
+    }
+
+    pub fn extra_mut(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_with(|| Box::new(Extra::NONE))
+    }
+
+    #[inline]
+    pub fn gravity(&self, of_world: Vec2) -> Vec2 {
+        self.kind.gravity.unwrap_or(of_world)
+    }
+
+    /// A platform goes through whatever would go through it.
+    #[inline(always)]
+    pub fn response_to(&self, other: &Self) -> Response {
+        let passed = self.kind.platform && !other.kind.responses.to_group(self.kind.group).blocks();
+        if passed { Response::Pass } else { self.kind.responses.to_group(other.kind.group) }
+    }
+
+    /// Whether a pixel of the scenery is the part of its trail that it still touches.
+    #[inline]
+    pub fn has_just_laid(&self, pixel: Point, color: Color) -> bool {
+        self.kind.trail == Some(color)
+            && self.extra().fresh_trail.iter().any(|&at| self.stencil().body.at(at).contains(pixel))
+    }
+
+    /// The colour that it lays over the scenery at `offset` from its position.
+    #[inline]
+    pub fn color_at(&self, offset: Point) -> Color {
+        match &self.form.look {
+            Look::Picture(sprite, corner) => {
+                Some(sprite.pixel(offset - *corner)).filter(|pixel| pixel.is_solid()).unwrap_or(self.color)
+            }
+            Look::Fill(_) => self.color,
+        }
+    }
+}
+
+impl Clone for Body {
+    fn clone(&self) -> Self {
+        Self {
+            position: self.position.load(Relaxed).into(),
+            cell: self.cell.load(Relaxed).into(),
+            heading: self.heading.load(Relaxed).into(),
+            form: self.form.clone(),
+            kind: self.kind.clone(),
+            extra: self.extra.clone(),
+            ..*self
+        }
+    }
+}

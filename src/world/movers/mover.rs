@@ -1,0 +1,256 @@
+//! Describing a mover before it is spawned.
+
+use super::body::Kind;
+use super::form::{Costume, Hitbox, Look};
+use crate::base::error::ensure;
+use crate::base::limits;
+use crate::world::material::check_name;
+use crate::world::response::Responses;
+use crate::{Color, Group, Point, Pose, Response, Result, Shape, Silhouette, Sprite, Target, Vec2};
+
+/// How a walker gets over uneven ground. Down is down for a walker, whatever its gravity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Walk {
+    /// The upward speed that a jump gives it.
+    pub jump: f32,
+    /// The highest ledge that it walks up onto, in pixels.
+    pub step_up: u8,
+    /// The deepest drop that it follows without leaving the ground, in pixels.
+    pub snap_down: u8,
+    /// The steepest slope that it can climb or stand on, in degrees.
+    pub max_slope: f32,
+}
+
+impl Default for Walk {
+    fn default() -> Self {
+        Self { jump: 6.0, step_up: 4, snap_down: 4, max_slope: 50.0 }
+    }
+}
+
+/// The description of a mover, for [`World::spawn`](crate::World::spawn), which checks it.
+///
+/// ```
+/// use pixelprobe::{Circle, Color, Mover, Response, Target};
+///
+/// let ball = Mover::new(Circle::new((50, 50), 4.0))
+///     .color(Color::RED)
+///     .velocity((1.5, -2.0))
+///     .on(Target::Scenery, Response::Bounce)
+///     .on(Target::Edge, Response::Vanish);
+/// # pixelprobe::World::new((99, 99))?.spawn(ball)?;
+/// # Ok::<(), pixelprobe::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use = "a mover does nothing until it is spawned"]
+pub struct Mover {
+    shape: Option<Shape>,
+    hitbox: Option<Shape>,
+    responses: Vec<(Target, Response)>,
+    kind: Kind,
+    position: Option<Point>,
+    pub(super) velocity: Vec2,
+    pub(super) mass: Option<f32>,
+    pub(super) color: Color,
+    pub(super) pose: Pose,
+    pub(super) visible: bool,
+}
+
+impl Mover {
+    /// A white mover of this shape, where the shape is.
+    pub fn new(shape: impl Into<Shape>) -> Self {
+        Self { shape: Some(shape.into()), ..Self::animated([], 1) }
+    }
+
+    /// A mover that shows a picture and collides as its silhouette.
+    pub fn sprite(sprite: &Sprite) -> Self {
+        Self::animated([sprite.clone()], 1)
+    }
+
+    /// A mover that shows these pictures in turn, each for so many ticks. A walker's run only while
+    /// it walks. The silhouette follows; a frame for which there is no room waits until there is.
+    pub fn animated(frames: impl IntoIterator<Item = Sprite>, ticks_per_frame: u32) -> Self {
+        let frames = frames.into_iter().map(|sprite| Look::Picture(sprite, Point::ZERO)).collect();
+        let kind = Kind {
+            responses: Responses::default(),
+            group: None,
+            gravity: None,
+            restitution: 1.0,
+            walk: None,
+            platform: false,
+            trail: None,
+            watch: false,
+            faces_travel: false,
+            player: None,
+            route: None,
+            costume: Costume { frames, ticks_per_frame, hitbox: None },
+            name: None,
+            numbered: false,
+        };
+        Self {
+            shape: None,
+            hitbox: None,
+            responses: Vec::new(),
+            kind,
+            position: None,
+            velocity: Vec2::ZERO,
+            mass: None,
+            color: Color::WHITE,
+            pose: Pose::UPRIGHT,
+            visible: true,
+        }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Kind)) -> Self {
+        change(&mut self.kind);
+        self
+    }
+
+    /// Puts the top left of its box here.
+    pub fn at(self, position: impl Into<Point>) -> Self {
+        Self { position: Some(position.into()), ..self }
+    }
+
+    /// Its name in readouts, which no other mover or material may have. Without one it has a number.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        self.with(|kind| kind.name = Some(name.into()))
+    }
+
+    /// The colour that fills its shape.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Its velocity, in pixels a tick.
+    pub fn velocity(self, velocity: impl Into<Vec2>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// A gravity of its own, in place of the world's.
+    pub fn gravity(self, gravity: impl Into<Vec2>) -> Self {
+        self.with(|kind| kind.gravity = Some(gravity.into()))
+    }
+
+    /// Its mass. The default is its number of pixels.
+    pub fn mass(self, mass: f32) -> Self {
+        Self { mass: Some(mass), ..self }
+    }
+
+    /// The share of its speed that a bounce keeps. The default is 1; of two movers', the lower counts.
+    pub fn restitution(self, restitution: f32) -> Self {
+        self.with(|kind| kind.restitution = restitution)
+    }
+
+    /// Its response to a material, a group or the edge. The default is [`Response::Slide`].
+    pub fn on(mut self, target: impl Into<Target>, response: Response) -> Self {
+        self.responses.push((target.into(), response));
+        self
+    }
+
+    /// The group by which other movers choose their response to it.
+    pub fn group(self, group: Group) -> Self {
+        self.with(|kind| kind.group = Some(group))
+    }
+
+    /// Collides as this shape, measured from the top left of its box, whatever it looks like.
+    pub fn hitbox(self, shape: impl Into<Shape>) -> Self {
+        Self { hitbox: Some(shape.into()), ..self }
+    }
+
+    /// How it is flipped, scaled and turned. Its position stays the top left of the unposed box.
+    pub fn pose(self, pose: Pose) -> Self {
+        Self { pose, ..self }
+    }
+
+    /// Flips it while it goes left.
+    pub fn faces_travel(self) -> Self {
+        self.with(|kind| kind.faces_travel = true)
+    }
+
+    /// Makes it a walker, which follows the ground up and down and never bounces off it.
+    pub fn walk(self, walk: Walk) -> Self {
+        self.with(|kind| kind.walk = Some(walk))
+    }
+
+    /// Lets [`World::steer`](crate::World::steer) move it, at this speed.
+    pub fn player(self, speed: f32) -> Self {
+        self.with(|kind| kind.player = Some(speed))
+    }
+
+    /// Makes it a platform, which carries what stands on it and pushes what is in its way. It
+    /// ignores the world's gravity, and no mover can deflect it.
+    pub fn platform(self) -> Self {
+        self.with(|kind| (kind.platform, kind.gravity) = (true, kind.gravity.or(Some(Vec2::ZERO))))
+    }
+
+    /// Sends it to each of these positions in turn, and round again, at this speed.
+    pub fn route(self, waypoints: impl IntoIterator<Item: Into<Point>>, speed: f32) -> Self {
+        self.with(|kind| kind.route = Some((waypoints.into_iter().map(Into::into).collect(), speed)))
+    }
+
+    /// Paints the pixels that it leaves. If that is a material's colour the trail is solid, though
+    /// the piece that the mover still touches never blocks it.
+    pub fn trail(self, color: Color) -> Self {
+        self.with(|kind| kind.trail = Some(color))
+    }
+
+    /// Keeps every strip that it reads, in [`World::strips`](crate::World::strips).
+    pub fn watch(self) -> Self {
+        self.with(|kind| kind.watch = true)
+    }
+
+    /// It is not drawn, but still collides.
+    pub fn invisible(self) -> Self {
+        Self { visible: false, ..self }
+    }
+
+    /// Checks it, and gives what movers like it can share, and its position.
+    pub(super) fn resolve(&self) -> Result<(Kind, Point)> {
+        let (mut kind, mut position) = (self.kind.clone(), Point::ZERO);
+        if let Some(shape) = &self.shape {
+            let silhouette = Silhouette::new(shape.clone())?;
+            position = silhouette.position;
+            kind.costume.frames = vec![Look::Fill(silhouette.at(Point::ZERO))];
+        }
+        if let Some(hitbox) = &self.hitbox {
+            let hitbox = Silhouette::new(hitbox.clone())?;
+            limits::check_silhouette(hitbox.bounds().union(crate::Rect::pixel(Point::ZERO)).size())?;
+            kind.costume.hitbox = Some(Hitbox(hitbox));
+        }
+        for &(target, response) in &self.responses {
+            target.check(response)?;
+            kind.responses.set(target, response);
+        }
+        let position = self.position.unwrap_or(position);
+        limits::check_position(position)?;
+        limits::check_speed("velocity", self.velocity)?;
+        self.mass.map(check_mass).transpose()?;
+        kind.check()?;
+        Ok((kind, position))
+    }
+}
+
+pub(super) fn check_mass(mass: f32) -> Result<()> {
+    limits::check_range("mass", mass, 1e-6, 1e12)
+}
+
+impl Kind {
+    fn check(&self) -> Result<()> {
+        ensure!(!self.costume.frames.is_empty(), "an animation needs at least one frame");
+        ensure!(self.costume.ticks_per_frame > 0, "a frame must last at least one tick");
+        self.name.as_deref().map(|name| check_name("a mover", name)).transpose()?;
+        limits::check_speed("gravity", self.gravity.unwrap_or_default())?;
+        limits::check_range("restitution", self.restitution, 0.0, 10.0)?;
+        limits::check_range("a player's speed", self.player.unwrap_or(0.0), 0.0, limits::SPEED)?;
+        if let Some(walk) = self.walk {
+            ensure!(!self.platform, "a platform cannot also be a walker");
+            limits::check_range("jump", walk.jump, 0.0, limits::SPEED)?;
+            limits::check_range("max_slope", walk.max_slope, 0.0, 90.0)?;
+        }
+        if let Some((waypoints, speed)) = &self.route {
+            ensure!(!waypoints.is_empty(), "a route needs at least one point");
+            waypoints.iter().try_for_each(|&point| limits::check_position(point))?;
+            limits::check_range("the speed of a route", *speed, 0.001, limits::SPEED)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! Sweeps and rays through a world, which change nothing.
+
+use smallvec::SmallVec;
+
+use super::movers::{Body, Lookup};
+use super::{MaterialId, MoverId, Thing, World};
+use crate::base::parallel;
+use crate::base::simd::{Simd, with_simd};
+use crate::probe::{Seen, Terrain, ray_normal, sweep};
+use crate::shape::Placed;
+use crate::{Error, Point, Ray, RayHit, Rect, Result, Side, Silhouette, Sweep};
+
+/// Sweeps and casts rays through a [`World`] as it stands.
+///
+/// ```
+/// use pixelprobe::{Circle, Mover, Ray, Thing, World};
+///
+/// let mut world = World::new((200, 100))?;
+/// let guard = world.spawn(Mover::new(Circle::new((20, 50), 5.0)))?;
+/// let thief = world.spawn(Mover::new(Circle::new((120, 50), 5.0)))?;
+///
+/// let seen = world.probe_as(guard)?.ray(Ray::new((20, 50), (1, 0))).unwrap();
+/// assert_eq!((seen.with, seen.distance), (Thing::Mover(thief), 95.0));
+/// # Ok::<(), pixelprobe::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct WorldProbe<'a> {
+    world: &'a World,
+    viewer: Option<&'a Body>,
+    sees_movers: bool,
+}
+
+impl World {
+    /// A probe that every material, every mover and the edge block.
+    pub fn probe(&self) -> WorldProbe<'_> {
+        WorldProbe { world: self, viewer: None, sees_movers: true }
+    }
+
+    /// A probe that is blocked by what blocks this mover, and never by the mover itself.
+    pub fn probe_as(&self, mover: MoverId) -> Result<WorldProbe<'_>> {
+        Ok(WorldProbe { viewer: Some(self.movers.get(mover).ok_or(Error::NoSuchMover)?), ..self.probe() })
+    }
+}
+
+impl WorldProbe<'_> {
+    /// The same probe, blind to movers.
+    pub fn without_movers(self) -> Self {
+        Self { sees_movers: false, ..self }
+    }
+
+    /// As [`Probe::sweep`](crate::Probe::sweep).
+    pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Thing> {
+        let (mut terrain, motion) = (Surveyed::new(*self), motion.into());
+        with_simd!(self.world.scenery.canvas.instructions, simd => sweep(simd, &mut terrain, body, motion))
+    }
+
+    /// [`sweep`](Self::sweep) for each body and motion, on the current rayon pool.
+    pub fn sweep_all(&self, moves: &[(Silhouette, Point)]) -> Vec<Sweep<Thing>> {
+        parallel::map(moves, |(body, motion)| self.sweep(body, *motion))
+    }
+
+    /// The nearest thing on a ray.
+    pub fn ray(&self, ray: Ray) -> Option<RayHit<Thing>> {
+        let (world, mut terrain) = (self.world, Surveyed::new(*self));
+        with_simd!(world.scenery.canvas.instructions, simd => ray.cast(simd, &mut terrain, |_, hit| match hit.with {
+            Thing::Edge => (-hit.side.step()).into(),
+            Thing::Mover(id) => ray_normal(hit.at, hit.side, ray.direction, |at| world.movers.bodies[id.slot()].placed().contains(at)),
+            Thing::Material(_) => ray_normal(hit.at, hit.side, ray.direction, world.scenery.surface_for(self.viewer)),
+        }))
+    }
+
+    /// [`ray`](Self::ray) for each ray, on the current rayon pool.
+    pub fn rays(&self, rays: &[Ray]) -> Vec<Option<RayHit<Thing>>> {
+        parallel::map(rays, |&ray| self.ray(ray))
+    }
+}
+
+struct Surveyed<'a> {
+    probe: WorldProbe<'a>,
+    scenery_near: bool,
+    near: SmallVec<[&'a Body; 8]>,
+}
+
+impl<'a> Surveyed<'a> {
+    #[inline(always)]
+    fn new(probe: WorldProbe<'a>) -> Self {
+        Self { probe, scenery_near: false, near: SmallVec::new() }
+    }
+
+    #[inline(always)]
+    fn blocks(&self, seen: Seen<MaterialId>, strip: Rect, side: Side) -> bool {
+        let WorldProbe { world, viewer, .. } = self.probe;
+        viewer.is_none_or(|body| body.kind.responses.to_material(seen.with).blocks())
+            && world.scenery.counts(viewer, seen, strip, side)
+    }
+
+    fn mover_seen(body: &Body, at: Point) -> Seen<Thing> {
+        Seen { with: body.id.into(), at, color: body.color_at(at - body.position()) }
+    }
+}
+
+impl Terrain for Surveyed<'_> {
+    type Thing = Thing;
+
+    #[inline(always)]
+    fn bounds(&self) -> Rect {
+        self.probe.world.bounds()
+    }
+
+    fn edge(&self, side: Side) -> Option<Thing> {
+        self.probe.viewer.is_none_or(|body| body.kind.responses.to_edge(side).blocks()).then_some(Thing::Edge)
+    }
+
+    #[inline(always)]
+    fn survey<S: Simd>(&mut self, simd: S, area: Rect) -> bool {
+        let WorldProbe { world, viewer, sees_movers } = self.probe;
+        self.scenery_near = world.scenery.solid.any_in(simd, area);
+        self.near.clear();
+        if sees_movers && !world.movers.bodies.is_empty() {
+            world.movers.grid.lookup().each(
+                simd,
+                area,
+                viewer.map_or(Lookup::NOBODY, |body| body.id.slot()),
+                #[inline(always)]
+                |slot| {
+                    let other = &world.movers.bodies[slot];
+                    if viewer.is_none_or(|body| body.response_to(other).blocks()) {
+                        self.near.push(other);
+                    }
+                },
+            );
+        }
+        self.scenery_near || !self.near.is_empty()
+    }
+
+    #[inline(always)]
+    fn read_strip<S: Simd>(&self, simd: S, strip: Placed, side: Side) -> Option<Seen<Thing>> {
+        let scenery = &self.probe.world.scenery;
+        let mut first = None;
+        if self.scenery_near
+            && let Some(at) = strip.first_shared(simd, scenery.solid())
+        {
+            let blocks = |seen| self.blocks(seen, strip.bounds(), side);
+            let seen = scenery
+                .seen(at)
+                .filter(|&seen| blocks(seen))
+                .or_else(|| scenery.materials_under(strip, blocks).first().copied());
+            first = seen.map(Seen::widen);
+        }
+        for body in &self.near {
+            if let Some(at) = strip.first_shared(simd, body.placed()) {
+                first = first
+                    .into_iter()
+                    .chain([Self::mover_seen(body, at)])
+                    .min_by_key(|seen| (seen.at.y, seen.at.x, seen.with));
+            }
+        }
+        first
+    }
+
+    #[inline(always)]
+    fn read_pixel(&self, at: Point, side: Side) -> Option<Seen<Thing>> {
+        let scenery = &self.probe.world.scenery;
+        if let Some(seen) = scenery.seen(at).filter(|&seen| self.blocks(seen, Rect::pixel(at), side)) {
+            return Some(seen.widen());
+        }
+        self.near
+            .iter()
+            .filter(|body| body.placed().contains(at))
+            .min_by_key(|body| body.id)
+            .map(|body| Self::mover_seen(body, at))
+    }
+}

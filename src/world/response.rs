@@ -1,0 +1,188 @@
+//! What a mover does about the things that it meets.
+
+use super::{MaterialId, World};
+use crate::base::error::ensure;
+use crate::{Result, Side};
+
+/// What a mover does when a strip holds something.
+///
+/// Each mover follows its own response, even when the other's differs: one that passes goes through
+/// one that would slide, and one that bounces off one that does not meets it as it would a moving wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Response {
+    /// Lose only the blocked part of the velocity.
+    #[default]
+    Slide,
+    /// Lose all the velocity.
+    Stop,
+    /// Reflect off the surface. Two movers that both bounce exchange momentum.
+    Bounce,
+    /// Negate the velocity.
+    Reverse,
+    /// Go through, with [`Enter`](super::Event::Enter) and [`Leave`](super::Event::Leave) events.
+    Pass,
+    /// Leave the world at the end of the tick.
+    Vanish,
+    /// Join the other mover, which gains the mass, the momentum and, if there is room, the area.
+    /// If both merge, the heavier remains. Only for movers.
+    Merge,
+    /// Leave by this edge and come back by the opposite one. Only for the edge.
+    Wrap,
+    /// Erase the connected patch of the material, or remove the other mover, and count it.
+    Collect,
+    /// Go back to where and how it was spawned.
+    Respawn,
+    /// Stop, and count as finished.
+    Finish,
+}
+
+impl Response {
+    pub(crate) const NAMES: [(&str, Self); 11] = [
+        ("slide", Self::Slide),
+        ("stop", Self::Stop),
+        ("bounce", Self::Bounce),
+        ("reverse", Self::Reverse),
+        ("pass", Self::Pass),
+        ("vanish", Self::Vanish),
+        ("merge", Self::Merge),
+        ("wrap", Self::Wrap),
+        ("collect", Self::Collect),
+        ("respawn", Self::Respawn),
+        ("finish", Self::Finish),
+    ];
+
+    /// Its name in a scene file.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    /// Whether the step is not taken.
+    #[inline]
+    pub(crate) fn blocks(self) -> bool {
+        !matches!(self, Self::Pass | Self::Collect | Self::Wrap)
+    }
+
+    /// Whether it changes nothing but the velocity.
+    #[inline]
+    pub(crate) fn only_deflects(self) -> bool {
+        matches!(self, Self::Slide | Self::Stop | Self::Bounce | Self::Reverse)
+    }
+
+    /// Whether the mover may still travel along the other axis in that tick.
+    #[inline]
+    pub(crate) fn keeps_going(self) -> bool {
+        matches!(self, Self::Slide | Self::Bounce)
+    }
+}
+
+/// A named set of movers, from [`World::group`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Group(u32);
+
+impl World {
+    /// The group with this name, which is made if it is new.
+    pub fn group(&mut self, name: &str) -> Group {
+        let next = Group(self.movers.groups.len() as u32);
+        *self.movers.groups.entry(name.into()).or_insert(next)
+    }
+}
+
+/// What a [`Response`] is for. Calls that take one also take a [`MaterialId`] or a [`Group`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// One material.
+    Material(MaterialId),
+    /// Every material that has no response of its own.
+    Scenery,
+    /// The movers of one group.
+    Group(Group),
+    /// Every mover whose group has no response of its own.
+    Movers,
+    /// One side of the world's edge.
+    EdgeSide(Side),
+    /// Every side of the edge that has no response of its own.
+    Edge,
+    /// Being crushed. Only `Vanish`, `Respawn` and `Finish` mean anything.
+    Crush,
+}
+
+impl From<MaterialId> for Target {
+    fn from(material: MaterialId) -> Self {
+        Self::Material(material)
+    }
+}
+
+impl From<Group> for Target {
+    fn from(group: Group) -> Self {
+        Self::Group(group)
+    }
+}
+
+impl Target {
+    pub(crate) fn check(self, response: Response) -> Result<()> {
+        let (edge, mover) =
+            (matches!(self, Self::Edge | Self::EdgeSide(_)), matches!(self, Self::Movers | Self::Group(_)));
+        ensure!(
+            self != Self::Crush || matches!(response, Response::Vanish | Response::Respawn | Response::Finish),
+            "the response to a crush must be vanish, respawn or finish"
+        );
+        ensure!(response != Response::Wrap || edge, "only the edge can be wrapped round");
+        ensure!(response != Response::Merge || mover, "only movers can be merged with");
+        ensure!(response != Response::Collect || !edge, "the edge cannot be collected");
+        Ok(())
+    }
+}
+
+/// One mover's responses.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Responses {
+    materials: Vec<Option<Response>>,
+    scenery: Response,
+    groups: Vec<(Group, Response)>,
+    movers: Response,
+    sides: [Option<Response>; 4],
+    edge: Response,
+    pub crush: Response,
+}
+
+impl Responses {
+    pub fn set(&mut self, target: Target, response: Response) {
+        match target {
+            Target::Material(material) => {
+                self.materials.resize(self.materials.len().max(material.index() + 1), None);
+                self.materials[material.index()] = Some(response);
+            }
+            Target::Scenery => self.scenery = response,
+            Target::Group(group) => {
+                self.groups.retain(|&(other, _)| other != group);
+                self.groups.push((group, response));
+            }
+            Target::Movers => self.movers = response,
+            Target::EdgeSide(side) => self.sides[side as usize] = Some(response),
+            Target::Edge => self.edge = response,
+            Target::Crush => self.crush = response,
+        }
+    }
+
+    #[inline]
+    pub fn to_material(&self, material: MaterialId) -> Response {
+        self.materials.get(material.index()).copied().flatten().unwrap_or(self.scenery)
+    }
+
+    #[inline]
+    pub fn to_group(&self, group: Option<Group>) -> Response {
+        self.groups.iter().find(|&&(other, _)| Some(other) == group).map_or(self.movers, |&(_, response)| response)
+    }
+
+    /// The responses to each group that has one, and then to every other mover.
+    pub fn to_movers(&self) -> impl Iterator<Item = Response> {
+        self.groups.iter().map(|&(_, response)| response).chain([self.movers])
+    }
+
+    #[inline]
+    pub fn to_edge(&self, side: Side) -> Response {
+        self.sides[side as usize].unwrap_or(self.edge)
+    }
+}
