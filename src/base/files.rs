@@ -105,6 +105,25 @@ impl Draft {
         Ok(Self { path: path.into(), file })
     }
 
+    /// As [`Self::create`], unless that would replace one of `others`.
+    pub fn create_apart(path: &Path, others: &[PathBuf]) -> Result<Self> {
+        let resolved = |path: &Path| {
+            let in_folder =
+                || Some(fs::canonicalize(std::path::absolute(path).ok()?.parent()?).ok()?.join(path.file_name()?));
+            fs::canonicalize(path).ok().or_else(in_folder)
+        };
+        let draft = Self::create(path)?;
+        if matches!(draft.file, Destination::Temporary { .. })
+            && others.iter().any(|other| resolved(other) == resolved(path))
+        {
+            return Err(Error::content(
+                path,
+                "this run already reads or writes that file, so it will not be overwritten",
+            ));
+        }
+        Ok(draft)
+    }
+
     fn destination(path: &Path) -> io::Result<Destination> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {

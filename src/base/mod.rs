@@ -8,3 +8,4 @@ pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod rect;
 pub(crate) mod simd;
+pub(crate) mod text;

@@ -167,6 +167,17 @@ impl Rect {
         Self::new((x, y), self.size())
     }
 
+    /// Its outline, as four rectangles that lie inside it.
+    pub(crate) fn border(self, thickness: i32) -> [Self; 4] {
+        let inner = self.grown(-thickness);
+        [
+            Self { bottom: inner.top, ..self },
+            Self { top: inner.bottom, ..self },
+            Self { left: self.left, right: inner.left, ..inner },
+            Self { left: inner.right, right: self.right, ..inner },
+        ]
+    }
+
     pub(crate) fn centered(center: Point, size: Size) -> Self {
         Self::new(center - Point::new(size.width / 2, size.height / 2), size)
     }

@@ -80,7 +80,11 @@ impl World {
 
     /// Draws a shape that shows but never collides.
     pub fn decorate(&mut self, shape: impl Into<Shape>, paint: impl Into<Paint>) {
-        self.scenery.art.get_or_insert_with(|| self.scenery.canvas.to_shared()).draw(shape, paint);
+        self.separate_art().draw(shape, paint);
+    }
+
+    pub(crate) fn separate_art(&mut self) -> &mut Canvas<'static> {
+        self.scenery.art.get_or_insert_with(|| self.scenery.canvas.to_shared())
     }
 
     /// Shows only part of the world.
@@ -112,9 +116,13 @@ impl World {
 
     /// As [`draw`](Self::draw), with the world's pixel `origin` at the canvas's top left.
     pub fn draw_from(&self, origin: impl Into<Point>, canvas: &mut Canvas) {
-        let (origin, frame) = (origin.into().clamped(), canvas.bounds());
+        self.draw_over(Color::TRANSPARENT, origin.into().clamped(), canvas);
+    }
+
+    pub(crate) fn draw_over(&self, mat: Color, origin: Point, canvas: &mut Canvas) {
+        let frame = canvas.bounds();
         canvas.batch(|batch| {
-            batch.clear(self.looks.background);
+            batch.clear(self.looks.background.over(mat));
             if let Some(Backdrop { picture, parallax }) = &self.looks.backdrop {
                 tile_over(batch, picture, frame, (Vec2::from(origin) * *parallax).round());
             }
@@ -123,7 +131,7 @@ impl World {
         });
     }
 
-    pub(crate) fn draw_movers(&self, batch: &mut Batch, area: Rect) {
+    fn draw_movers(&self, batch: &mut Batch, area: Rect) {
         for body in self.movers.bodies.iter().filter(|body| body.is_present() && body.visible) {
             let at = body.position() - area.position();
             match &body.form.look {

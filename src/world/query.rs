@@ -7,7 +7,7 @@ use super::{Material, MoverId, Thing, World};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
 use crate::shape::Placed;
-use crate::{Point, Rect, Response, Shape, Side};
+use crate::{Color, Point, Rect, Response, Shape, Side};
 
 /// Two movers that overlap or are adjacent, corner to corner too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +73,17 @@ impl World {
         things.extend((!bounds.is_empty() && !self.bounds().encloses(bounds)).then_some(Thing::Edge));
         things.sort_unstable();
         things
+    }
+
+    /// The scenery's pixel as readouts give it.
+    pub(crate) fn readout_at(&self, point: Point) -> Color {
+        self.scenery.readout(point, self.looks.background)
+    }
+
+    /// Whether something is drawn at a point that is no material.
+    #[cfg(feature = "window")]
+    pub(crate) fn is_decoration(&self, point: Point) -> bool {
+        self.scenery.sieve.passes(self.scenery.canvas.pixel(point)) && self.material_at(point).is_none()
     }
 
     /// The movers whose boxes meet `area`, and perhaps a few near it.

@@ -35,10 +35,12 @@ pub enum Response {
     Respawn,
     /// Stop, and count as finished.
     Finish,
+    /// Go through as if it were not there. Unlike `Pass`, this makes no events and costs nothing.
+    Ignore,
 }
 
 impl Response {
-    pub(crate) const NAMES: [(&str, Self); 11] = [
+    pub(crate) const NAMES: [(&str, Self); 12] = [
         ("slide", Self::Slide),
         ("stop", Self::Stop),
         ("bounce", Self::Bounce),
@@ -50,6 +52,7 @@ impl Response {
         ("collect", Self::Collect),
         ("respawn", Self::Respawn),
         ("finish", Self::Finish),
+        ("ignore", Self::Ignore),
     ];
 
     /// Its name in a scene file.
@@ -60,7 +63,12 @@ impl Response {
     /// Whether the step is not taken.
     #[inline]
     pub(crate) fn blocks(self) -> bool {
-        !matches!(self, Self::Pass | Self::Collect | Self::Wrap)
+        !matches!(self, Self::Pass | Self::Collect | Self::Wrap | Self::Ignore)
+    }
+
+    /// Whether it goes through and nothing comes of that but events.
+    pub(crate) fn is_harmless(self) -> bool {
+        matches!(self, Self::Pass | Self::Ignore)
     }
 
     /// Whether it changes nothing but the velocity.

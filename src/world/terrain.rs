@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{MaterialId, World};
+use crate::base::simd::with_simd;
 use crate::shape::{Mask, Span};
 use crate::{Batch, Paint, Point, Rect, Shape};
 
@@ -47,6 +48,12 @@ impl World {
             std::ops::ControlFlow::Continue(())
         });
         remaining
+    }
+
+    pub(crate) fn first_material_under(&self, covered: &Mask) -> Option<(MaterialId, Point)> {
+        let (covered, solid) = (covered.at(Point::ZERO), self.scenery.solid());
+        let at = with_simd!(self.scenery.canvas.instructions, simd => covered.first_shared(simd, solid))?;
+        Some((self.material_at(at)?, at))
     }
 
     /// Runs any batch of draws on the scenery, and runs it again on the art if that is separate.

@@ -10,7 +10,8 @@ use crate::base::error::ensure;
 use crate::base::limits;
 use crate::shape::Stencil;
 use crate::{
-    Color, Error, Group, Point, Pose, Rect, Response, Result, Side, Silhouette, Sprite, Target, Thing, Vec2, World,
+    Color, Error, Group, Point, Pose, Rect, Response, Result, Side, Silhouette, Sprite, Strip, Target, Thing, Vec2,
+    World,
 };
 
 impl World {
@@ -146,6 +147,31 @@ impl MoverRef<'_> {
     /// Everything that it stands on: what blocks a step the way that it falls, or down if it has no gravity.
     pub fn ground(&self) -> Vec<Thing> {
         self.blockers(self.world.down_for(self.body))
+    }
+
+    /// The strip that it would read on `side`: the scenery, with other movers laid over it.
+    pub fn strip(&self, side: Side) -> Strip {
+        self.world.readout(self.body, side)
+    }
+
+    /// The wall that it is in, or else the blocking edge that it is over, and a pixel of that.
+    pub(crate) fn buried_in(&self) -> Option<(Thing, Point)> {
+        let (bounds, frame) = (self.body.pixel_bounds(), self.world.bounds());
+        let over_edge = Side::ALL
+            .into_iter()
+            .any(|side| bounds.sticks_out(frame, side) && self.response(Thing::Edge, side).blocks());
+        let wall = self.world.wall_around(self.body).map(|seen| (seen.with.into(), seen.at));
+        wall.or(over_edge.then_some((Thing::Edge, self.position())))
+    }
+
+    /// The sides on which it is going or touching something.
+    pub(crate) fn leading_sides(&self) -> Vec<Side> {
+        let touches = |side| self.body.extra().touching.iter().any(|&(_, touched)| touched == side);
+        Side::ALL.into_iter().filter(|&side| self.velocity().towards(side) > 0.0 || touches(side)).collect()
+    }
+
+    pub(crate) fn is_watched(&self) -> bool {
+        self.body.kind.watch
     }
 }
 

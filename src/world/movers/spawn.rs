@@ -6,7 +6,7 @@ use super::form::Form;
 use super::{Body, Kind, Mover, MoverId, State};
 use crate::base::error::ensure;
 use crate::base::limits;
-use crate::{Error, Point, Pose, Random, Rect, Response, Result, Thing, World};
+use crate::{Error, Point, Pose, Random, Rect, Result, Thing, World};
 
 /// How many random places may fail in a row before every place is tried in turn.
 const RANDOM_TRIES: usize = 2000;
@@ -67,7 +67,7 @@ impl World {
 
     fn is_vacant(&self, body: &Body, at: Point) -> bool {
         let placed = body.stencil().body.at(at);
-        let matters = |material| body.kind.responses.to_material(material) != Response::Pass;
+        let matters = |material| !body.kind.responses.to_material(material).is_harmless();
         !(self.meet(placed, self.scenery.solid()) && self.scenery.any_under(placed, |seen| matters(seen.with)))
             && self.movers_under(placed).is_empty()
     }

@@ -90,7 +90,7 @@ impl World {
         aftermath.to_review.push(mover.slot() as u32);
         match response {
             Response::Pass => self.events.push(Event::Enter { mover, with }),
-            Response::Collect => {}
+            Response::Collect | Response::Ignore => {}
             _ => self.events.push(hit),
         }
         self.doom(mover.slot(), response, with, aftermath);

@@ -123,7 +123,7 @@ impl<'a, S: Simd> Journey<'a, S> {
     fn is_lost(&self, travel: Point) -> bool {
         let body = self.sight.body;
         !body.stencil().body.at(self.at).bounds().swept(travel).meets(self.sight.frame())
-            && Side::of(travel.into()).all(|side| body.kind.responses.to_edge(side) == Response::Pass)
+            && Side::of(travel.into()).all(|side| body.kind.responses.to_edge(side).is_harmless())
     }
 
     /// Tries the next step of the path, and then keeps to the surface that it is sliding along.

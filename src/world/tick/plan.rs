@@ -12,8 +12,8 @@ impl World {
     /// Whether nothing will happen until something is changed from outside.
     pub fn is_at_rest(&self) -> bool {
         let mut awake = std::iter::successors(self.movers.next_awake(0), |&slot| self.movers.next_awake(slot + 1));
-        let rests = |body: &Body| body.state != State::Moving || self.rests(body, |_| true);
-        self.movers.unsettled.is_empty() && awake.all(|slot| rests(&self.movers.bodies[slot]))
+        let rests = |body: &Body| body.state != State::Moving || !body.unsettled && self.rests(body, |_| true);
+        awake.all(|slot| rests(&self.movers.bodies[slot]))
     }
 
     /// Whether a mover is still, means to stay so, and is held up by something `steady` if it can fall.

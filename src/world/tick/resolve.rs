@@ -192,13 +192,15 @@ impl World {
                 color: other.color_at(at - seen.at),
                 normal,
             });
-            self.events.push(Event::Hit {
-                mover: other_id,
-                with: id.into(),
-                at: at - back,
-                color: body.color_at(offset - back),
-                normal: -normal,
-            });
+            if responses[1] != Response::Ignore {
+                self.events.push(Event::Hit {
+                    mover: other_id,
+                    with: id.into(),
+                    at: at - back,
+                    color: body.color_at(offset - back),
+                    normal: -normal,
+                });
+            }
         }
 
         let restitution = body.kind.restitution.min(other.kind.restitution);

@@ -8,7 +8,7 @@ use super::sight::Sighting;
 use crate::probe::{Path, Seen};
 use crate::shape::{Placed, Stencil};
 use crate::world::movers::{Body, State};
-use crate::{Event, MaterialId, Point, Side, Thing, Vec2, World};
+use crate::{Event, MaterialId, Point, Response, Side, Thing, Vec2, World};
 
 /// How far a buried mover looks for an open place: in every direction, and in a straight line.
 const SEARCH: Reach = Reach { around: 64, straight: 2048 };
@@ -124,7 +124,8 @@ impl World {
         let (placed, down) = (body.placed(), self.down_for(body));
         let mut note = |with: Thing, at, color| {
             let seen = Sighting { with, response: self.response(body, with, down), at, color };
-            if matches!(with, Thing::Mover(_)) || !seen.response.only_deflects() {
+            if seen.response != Response::Ignore && (matches!(with, Thing::Mover(_)) || !seen.response.only_deflects())
+            {
                 log.contacts.push(Contact::Entered(Impact {
                     slot: slot as u32,
                     from: body.position(),

@@ -111,8 +111,8 @@ impl<'a, S: Simd> Sight<'a, S> {
                 }
                 let materials = sightings.len();
                 for other in &self.near {
-                    if strip.meets(simd, other.placed()) {
-                        let response = body.response_to(other);
+                    let response = body.response_to(other);
+                    if response != Response::Ignore && strip.meets(simd, other.placed()) {
                         // One that is already overlapping it, having passed into it, must not trap it.
                         if !(response.blocks() && body.stencil().body.at(at).meets(simd, other.placed())) {
                             let response = self.underfoot(response, side);
@@ -203,6 +203,15 @@ impl World {
     pub(super) fn sightings(&self, body: &Body, side: Side) -> Sightings {
         let stage = self.stage();
         with_simd!(self.scenery.canvas.instructions, simd => Sight::new(simd, &stage, self.movers.grid.lookup(), body).read(body.position(), side))
+    }
+
+    pub(in crate::world) fn readout(&self, body: &Body, side: Side) -> Strip {
+        let stage = self.stage();
+        with_simd!(self.scenery.canvas.instructions, simd => {
+            let mut sight = Sight::new(simd, &stage, self.movers.grid.lookup(), body);
+            sight.read(body.position(), side);
+            sight.readout(body.position(), side)
+        })
     }
 
     pub(in crate::world) fn blockers(&self, body: &Body, side: Side) -> Vec<Thing> {

@@ -1,0 +1,125 @@
+//! A game in progress.
+
+use super::marks::Marks;
+use super::{Game, Replay, Tick};
+use crate::base::limits;
+use crate::{Canvas, Event, Input, MoverId, Random, Result, Strip};
+
+/// A game with its clock and its randomness, driven by hand. This is the way to test one.
+///
+/// ```
+/// use pixelprobe::{Mover, Rect, Run, World};
+///
+/// let mut run = Run::start(0, |_| {
+///     let mut world = World::new((64, 64))?;
+///     world.spawn(Mover::new(Rect::new((0, 0), (4, 4))).velocity((1, 0)))?;
+///     Ok(world)
+/// })?;
+/// run.wait(10)?;
+/// assert_eq!(run.game().movers().next().unwrap().position().x, 10);
+/// # Ok::<(), pixelprobe::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Run<G> {
+    pub(super) game: G,
+    pub(super) seed: u64,
+    pub(super) marks: Marks,
+    random: Random,
+    ticks: u64,
+    input: Input,
+    messages: Vec<String>,
+    /// Whether the last update ticked the world. If not, the world's events are old ones.
+    world_ticked: bool,
+}
+
+impl<G: Game> Run<G> {
+    /// Makes the game from `seed`, as [`App`](super::App) does.
+    pub fn start(seed: u64, setup: impl FnOnce(&mut Random) -> Result<G>) -> Result<Self> {
+        let mut random = Random::new(seed);
+        let game = setup(&mut random)?;
+        limits::check_tick_rate(game.tick_rate())?;
+        Ok(Self {
+            game,
+            seed,
+            marks: Marks::default(),
+            random,
+            ticks: 0,
+            input: Input::default(),
+            messages: Vec::new(),
+            world_ticked: false,
+        })
+    }
+
+    /// Makes the game from a replay's seed, and plays all its input.
+    ///
+    /// # Errors
+    /// If the game does not start as the recorded one did.
+    pub fn replay(replay: &Replay, setup: impl FnOnce(&mut Random) -> Result<G>) -> Result<Self> {
+        let mut run = Self::start(replay.seed(), setup)?;
+        replay.check_fits(run.game.world())?;
+        (0..replay.ticks()).try_for_each(|_| run.tick_from(replay))?;
+        Ok(run)
+    }
+
+    /// Runs one tick. Make its input from the last one's with [`Input::next`].
+    pub fn tick(&mut self, input: Input) -> Result<()> {
+        let before = self.game.world().ticks();
+        self.messages.clear();
+        self.game.update(&mut Tick {
+            number: self.ticks,
+            input,
+            random: &mut self.random,
+            messages: &mut self.messages,
+        })?;
+        let after = self.game.world().ticks();
+        (self.ticks, self.input, self.world_ticked) = (self.ticks + 1, input, after != before);
+        let events = if self.world_ticked { self.game.world().events() } else { &[] };
+        self.marks.update(self.game.world(), events, self.ticks);
+        Ok(())
+    }
+
+    pub(super) fn tick_from(&mut self, replay: &Replay) -> Result<()> {
+        self.tick(replay.input_after(self.input, self.ticks))
+    }
+
+    /// Runs so many ticks with no key down.
+    pub fn wait(&mut self, ticks: u64) -> Result<()> {
+        (0..ticks).try_for_each(|_| self.tick(self.input.next([], self.input.mouse())))
+    }
+
+    /// The game as it stands.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The last tick's input.
+    pub fn input(&self) -> Input {
+        self.input
+    }
+
+    /// What the game [said](Tick::say) in the last tick.
+    pub fn messages(&self) -> &[String] {
+        &self.messages
+    }
+
+    pub(super) fn events(&self) -> &[Event] {
+        if self.world_ticked { self.game.world().events() } else { &[] }
+    }
+
+    pub(super) fn strips(&self) -> &[(MoverId, Strip)] {
+        if self.world_ticked { self.game.world().strips() } else { &[] }
+    }
+
+    /// The view as it stands, with the game's own looks and without inspector marks.
+    pub fn picture(&self) -> Result<Canvas<'static>> {
+        let mut view = Canvas::new(self.game.world().view().size())?;
+        self.game.world().draw(&mut view);
+        self.game.draw(&mut view);
+        Ok(view)
+    }
+}

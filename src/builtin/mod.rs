@@ -1,0 +1,84 @@
+//! The scenes that are embedded in the program. Each is a scene file, and some add a short game.
+
+mod artillery;
+mod hitboxes;
+mod lidar;
+mod runner;
+
+use std::process::ExitCode;
+
+use pixelprobe::{App, Error, Game, Options, Random, Result, Scene, SceneSource};
+
+pub struct BuiltIn {
+    pub name: &'static str,
+    text: &'static str,
+    pictures: &'static [(&'static str, &'static [u8])],
+    pub play: fn(&str, SceneSource, &Options) -> ExitCode,
+}
+
+macro_rules! built_in {
+    ($name:literal, $game:ty) => {
+        BuiltIn { name: $name, text: include_str!(concat!("../../assets/", $name, ".toml")), pictures: &[], play: play::<$game> }
+    };
+    ($name:literal, $game:ty, $($picture:literal),+) => {
+        BuiltIn { pictures: &[$(($picture, include_bytes!(concat!("../../assets/", $picture)))),+], ..built_in!($name, $game) }
+    };
+}
+
+pub const BUILT_IN: [BuiltIn; 13] = [
+    built_in!("wall", Scene),
+    built_in!("wall-slow", Scene),
+    built_in!("hitboxes", hitboxes::Hitboxes),
+    built_in!("ledge", Scene),
+    built_in!("bounce", Scene),
+    built_in!("vanish", Scene),
+    built_in!("merge", Scene),
+    built_in!("runner", runner::Runner),
+    built_in!("balls", Scene),
+    built_in!("crowd", Scene),
+    built_in!("cave", Scene, "cave/level.png", "cave/backdrop.png", "cave/hero.png", "cave/lift.png"),
+    built_in!("artillery", artillery::Artillery, "artillery/level.png", "artillery/sky.png", "artillery/walker.png"),
+    built_in!(
+        "lidar",
+        lidar::Lidar,
+        "lidar/track.png",
+        "lidar/art.png",
+        "lidar/red.png",
+        "lidar/amber.png",
+        "lidar/blue.png",
+        "lidar/mint.png",
+        "lidar/violet.png"
+    ),
+];
+
+impl BuiltIn {
+    /// The comment on the first line of its file.
+    pub fn about(&self) -> &str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    pub fn source(&self) -> SceneSource {
+        let source = SceneSource::text(format!("{}.toml", self.name), self.text);
+        self.pictures.iter().fold(source, |source, &(name, bytes)| source.with_picture(name, bytes))
+    }
+}
+
+/// A game that starts from a scene.
+trait FromScene: Game {
+    fn from_scene(scene: Scene, random: &mut Random) -> Result<Self>;
+}
+
+impl FromScene for Scene {
+    fn from_scene(scene: Scene, _: &mut Random) -> Result<Self> {
+        Ok(scene)
+    }
+}
+
+fn play<G: FromScene>(name: &str, source: SceneSource, options: &Options) -> ExitCode {
+    App::new(name, |random| G::from_scene(source.load(random)?, random)).main_with(options)
+}
+
+/// Something that a game needs its scene to have.
+fn required<T>(found: Option<T>, name: &str) -> Result<T> {
+    found.ok_or_else(|| Error::Invalid(format!("the scene has no {name}")))
+}

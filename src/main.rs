@@ -1,0 +1,127 @@
+//! The `pixelprobe` program. It uses the library's public API and nothing else.
+
+mod builtin;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use builtin::{BUILT_IN, BuiltIn};
+use clap::{Parser, Subcommand};
+use pixelprobe::{App, Color, Error, Options, Result, SceneSource, printable};
+
+/// What you draw is what you hit. Without a command, it runs the `wall` scene.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Run flags")]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a scene, in a window or headless
+    Run {
+        #[command(flatten)]
+        scene: SceneArguments,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// List the built-in scenes
+    List,
+    /// Look for faults in a scene; the exit status is 1 if there are any
+    Check {
+        #[command(flatten)]
+        scene: SceneArguments,
+        /// Save a picture with the findings marked
+        #[arg(long, value_name = "FILE")]
+        png: Option<PathBuf>,
+    },
+    /// Write a commented scene file beside a picture
+    New {
+        /// A PNG, GIF, BMP, JPEG, WebP or PGM file
+        picture: PathBuf,
+        #[command(flatten)]
+        paper: Paper,
+    },
+}
+
+#[derive(clap::Args)]
+struct SceneArguments {
+    /// A built-in name, a .toml file or a picture
+    scene: PathBuf,
+    #[command(flatten)]
+    paper: Paper,
+}
+
+#[derive(clap::Args)]
+struct Paper {
+    /// The colour of the level that is empty
+    #[arg(long, value_name = "COLOUR")]
+    paper: Option<Color>,
+}
+
+impl Paper {
+    fn apply(&self, source: SceneSource) -> SceneSource {
+        self.paper.into_iter().fold(source, SceneSource::with_paper)
+    }
+}
+
+impl SceneArguments {
+    fn find(&self) -> Result<(SceneSource, Option<&'static BuiltIn>)> {
+        let built_in = BUILT_IN.iter().find(|scene| self.scene == Path::new(scene.name));
+        if built_in.is_none() && self.scene.extension().is_none() && !self.scene.is_file() {
+            let name = self.scene.to_string_lossy();
+            let nearest =
+                BUILT_IN.iter().map(|scene| scene.name).min_by_key(|known| strsim::osa_distance(known, &name));
+            let nearest = nearest.unwrap_or_default();
+            return Err(Error::Invalid(format!(
+                "{name:?} is neither a file nor a built-in scene; the nearest of those is {nearest:?}"
+            )));
+        }
+        Ok((self.paper.apply(built_in.map_or_else(|| SceneSource::file(&self.scene), BuiltIn::source)), built_in))
+    }
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, options } = Arguments::parse();
+    let wall = SceneArguments { scene: "wall".into(), paper: Paper { paper: None } };
+    execute(command.unwrap_or(Command::Run { scene: wall, options })).unwrap_or_else(|error| {
+        writeln!(io::stderr(), "error: {}", printable(&error.to_string())).ok();
+        ExitCode::FAILURE
+    })
+}
+
+fn execute(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Run { scene, options } => Ok(match scene.find()? {
+            (source, Some(built_in)) => (built_in.play)(built_in.name, source, &options),
+            (source, None) => App::new(scene.scene.to_string_lossy(), |random| source.load(random)).main_with(&options),
+        }),
+        Command::List => print(&BUILT_IN.map(|scene| format!("{:<10} {}\n", scene.name, scene.about())).concat()),
+        Command::Check { scene, png } => {
+            let report = scene.find()?.0.check()?;
+            for assumption in &report.scene.assumptions {
+                writeln!(io::stderr(), "assuming that {assumption}").ok();
+            }
+            print(&report.to_string())?;
+            png.map(|path| report.save_png(path)).transpose()?;
+            Ok(if report.has_faults() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        }
+        Command::New { picture, paper } => {
+            let path = paper.apply(SceneSource::file(picture)).write_scene_file()?;
+            writeln!(io::stderr(), "wrote {}; play it with `pixelprobe run`", printable(&path.to_string_lossy())).ok();
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// A reader that has gone away is no error.
+fn print(text: &str) -> Result<ExitCode> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::File { path: "stdout".into(), cause }),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}

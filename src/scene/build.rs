@@ -1,0 +1,212 @@
+//! From the keys of a scene file to a world.
+
+use toml::Spanned;
+
+use super::Scene;
+use super::draws::{Defacement, apply_draws};
+use super::level::Level;
+use super::movers::spawn_movers;
+use super::schema::{MaterialKeys, SceneKeys, in_order};
+use super::source::Reader;
+use super::values::{Flexible, from_toml, unknown};
+use crate::base::error::ensure;
+use crate::base::limits;
+use crate::{
+    Backdrop, Camera, Canvas, Color, Error, Material, Paint, Palette, Point, Random, Rect, Result, Rule, Side, World,
+};
+
+/// A scene, with what only the checker needs to know of how it came about.
+pub(super) struct Built {
+    pub scene: Scene,
+    pub defacements: Vec<Defacement>,
+    /// The colour against which the scenery is seen, if it is just one.
+    pub seen_against: Option<Color>,
+    /// The colours that movers will paint.
+    pub trails: Vec<Color>,
+}
+
+/// The scenery before the draws.
+struct Ground {
+    world: World,
+    paper: Option<Color>,
+    /// For each mover, the bounds of the mark that it starts on.
+    starts: Vec<Option<Rect>>,
+    assumptions: Vec<String>,
+}
+
+pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
+    let keys: SceneKeys = from_toml(reader.path(), reader.text)?;
+    let materials = in_order(&keys.materials)
+        .into_iter()
+        .map(|(name, value)| Ok((name, reader.blame(name, material(name.as_ref(), value))?)));
+    let materials: Vec<(&Spanned<String>, Material)> = materials.collect::<Result<_>>()?;
+    if let Some((name, _)) = materials.get(limits::MATERIALS) {
+        return Err(reader.fault(name.span(), format_args!("too many materials: the limit is {}", limits::MATERIALS)));
+    }
+    let palette: Palette = materials.iter().map(|(_, material)| material.rule).collect();
+
+    let Ground { mut world, paper, starts, assumptions } = lay_ground(reader, &keys, palette)?;
+    paper.map(|paper| world.set_paper(paper)).transpose()?;
+    for (name, material) in materials {
+        reader.blame(name, world.declare(material))?;
+    }
+    world.reclassify();
+    let background = keys.background.map(|color| color.0).or(paper);
+    world.set_background(background.unwrap_or_default());
+    add_looks(reader, &keys, &mut world)?;
+    let defacements = apply_draws(reader, &keys, paper, &mut world)?;
+    world.take_damage();
+
+    if let Some(gravity) = &keys.gravity {
+        reader.blame(gravity, world.set_gravity(gravity.as_ref().0))?;
+    }
+    spawn_movers(reader, &keys, &starts, &mut world, random)?;
+    aim_camera(reader, &keys, &mut world)?;
+    if let Some(rate) = &keys.tick_rate {
+        reader.blame(rate, limits::check_tick_rate(*rate.as_ref()))?;
+    }
+
+    let tick_rate = keys.tick_rate.as_ref().map_or(60.0, |rate| *rate.as_ref());
+    Ok(Built {
+        scene: Scene { world, tick_rate, files: std::mem::take(&mut reader.files), assumptions },
+        defacements,
+        seen_against: paper
+            .or(background)
+            .filter(|color| color.a == 255 && keys.backdrop.is_none() && keys.art.is_none()),
+        trails: keys.mover.iter().filter_map(|mover| Some(mover.as_ref().trail?.0)).collect(),
+    })
+}
+
+fn material(name: &str, value: &Flexible<String, MaterialKeys>) -> Result<Material> {
+    let rule = |color: &str| -> Result<Rule> {
+        if color.trim().eq_ignore_ascii_case("any") {
+            return Ok(Rule::Any);
+        }
+        let color: Color = color.parse()?;
+        ensure!(color.a > 0, "material {name:?} is transparent, and transparent pixels are always empty");
+        Ok(Rule::Color(color.opaque()))
+    };
+    let keys = match value {
+        Flexible::Switch(_) => return Err(Error::Invalid(format!("material {name:?} needs a colour"))),
+        Flexible::Short(color) => return Ok(Material::new(name, rule(color)?)),
+        Flexible::Long(keys) => keys,
+    };
+    let rule = match (rule(&keys.color)?, keys.tolerance) {
+        (rule, None) => rule,
+        (Rule::Color(color), Some(tolerance)) => Rule::Near { color, tolerance: tolerance.0 },
+        _ => return Err(Error::Invalid("\"any\" takes no tolerance".into())),
+    };
+    let one_way = match keys.one_way {
+        None | Some(Flexible::Switch(false)) => None,
+        Some(Flexible::Switch(true)) => Some(Side::Down),
+        Some(Flexible::Short(side) | Flexible::Long(side)) => Some(side.0),
+    };
+    let (friction, bounce) = (keys.friction.map(|number| number.0), keys.bounce.map(|number| number.0));
+    Ok(Material { one_way, friction, bounce, ..Material::new(name, rule) })
+}
+
+fn lay_ground(reader: &mut Reader, keys: &SceneKeys, palette: Palette) -> Result<Ground> {
+    let given_paper = reader.paper().or(keys.paper.map(|paper| paper.0)).map(Color::opaque);
+    let Some(name) = &keys.level else {
+        let size =
+            keys.size.as_ref().ok_or_else(|| Error::content(reader.path(), "a scene needs a `size` or a `level`"))?;
+        if let Some(start) = keys.mover.iter().find_map(|mover| mover.as_ref().start.as_ref()) {
+            return Err(reader.fault(start.span(), "`start` is a colour in the level, and there is no `level`"));
+        }
+        // Drawing in the background's colour must be as good as erasing.
+        let paper = given_paper.or(keys.background.map(|color| color.0).filter(|color| color.is_solid()));
+        let world = World::new(size.as_ref().0)?;
+        return Ok(Ground { world, paper, starts: vec![None; keys.mover.len()], assumptions: Vec::new() });
+    };
+
+    let mut level = reader.ready.take().map_or_else(|| Level::new(reader.picture(name)?), Ok)?;
+    let (mut paper, mut assumptions) = (given_paper, Vec::new());
+    if paper.is_none() && !level.has_transparency() {
+        let named: Palette = palette.rules.iter().copied().filter(|&rule| rule != Rule::Any).collect();
+        let found = level.find_paper().and_then(|paper| {
+            ensure!(
+                named.classify(paper).is_none(),
+                "most of the level is {paper}, which is a material; name the empty colour with `paper`"
+            );
+            Ok(paper)
+        });
+        // Without "any", the paper is empty anyway, and knowing it only helps with soft edges.
+        if palette.rules.contains(&Rule::Any) {
+            paper = Some(reader.blame(name, found)?);
+            assumptions.extend(paper.map(|paper| format!("the paper colour {paper} is empty")));
+        } else {
+            paper = found.ok();
+        }
+    }
+
+    let mut starts = Vec::new();
+    for mover in &keys.mover {
+        let mark = mover
+            .as_ref()
+            .start
+            .as_ref()
+            .map(|start| reader.blame(start, level.find_mark(start.as_ref().0.opaque(), paper)))
+            .transpose()?;
+        starts.push(mark.as_ref().map(|mark| mark.bounds()));
+        mark.into_iter()
+            .for_each(|mark| level.canvas.batch(|batch| batch.mask(mark, paper.map_or(Paint::Erase, Paint::Replace))));
+    }
+    let mut original = level.canvas;
+    if let Some(size) = keys.size.as_ref().map(|size| size.as_ref().0).filter(|&size| size != original.size()) {
+        let mut resized = Canvas::shared_blank(size, Color::TRANSPARENT)?;
+        resized.batch(|batch| batch.layer(&original, Point::ZERO));
+        original = resized;
+    }
+    original.take_damage();
+    let mut snapped = original.clone();
+    snapped.snap(&Palette { paper, ..palette }, level.grain);
+    let mut world = World::from_canvas(&snapped);
+    if !snapped.take_damage().is_empty() {
+        world.set_art(&original)?;
+    }
+    Ok(Ground { world, paper, starts, assumptions })
+}
+
+fn add_looks(reader: &mut Reader, keys: &SceneKeys, world: &mut World) -> Result<()> {
+    if let Some(name) = &keys.art {
+        let art = Canvas::from_image(reader.picture(name)?.image)?;
+        reader.blame(name, world.set_art(&art))?;
+    }
+    match (&keys.backdrop, &keys.parallax) {
+        (Some(name), parallax) => {
+            let picture = Canvas::from_image(reader.picture(name)?.image)?;
+            let result = world
+                .set_backdrop(Backdrop { picture, parallax: parallax.as_ref().map_or(0.5, |share| share.as_ref().0) });
+            result.map_err(|cause| reader.fault(parallax.as_ref().map_or(name.span(), Spanned::span), cause))
+        }
+        (None, Some(parallax)) => {
+            Err(reader.fault(parallax.span(), "`parallax` is for a `backdrop`, and there is none"))
+        }
+        (None, None) => Ok(()),
+    }
+}
+
+fn aim_camera(reader: &Reader, keys: &SceneKeys, world: &mut World) -> Result<()> {
+    let Some(camera) = &keys.camera else { return Ok(()) };
+    let find = |name: &Spanned<String>| {
+        world.find_mover(name.as_ref()).ok_or_else(|| {
+            let single = keys.mover.iter().map(Spanned::as_ref).filter(|mover| mover.count.is_none());
+            reader.fault(
+                name.span(),
+                unknown(
+                    "mover",
+                    name.as_ref(),
+                    single.filter_map(|mover| Some(mover.name.as_ref()?.as_ref().as_str())),
+                ),
+            )
+        })
+    };
+    let follow = camera.follow.as_ref().map(find).transpose()?;
+    let follow =
+        follow.or_else(|| world.players().next().filter(|_| camera.center.is_none()).map(|player| player.id()));
+    world.set_camera(Camera {
+        size: camera.size.0,
+        center: camera.center.map_or(Point::ZERO, |center| center.0),
+        follow,
+    })
+}

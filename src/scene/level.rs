@@ -1,0 +1,118 @@
+//! Reading a painted picture: its main colours, its paper and its start marks.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use crate::base::error::ensure;
+use crate::base::files::Picture;
+use crate::shape::Mask;
+use crate::{Canvas, Color, Error, Grain, Point, Rect, Result, Rule};
+
+/// How far apart two samples of one colour can be in a noisy picture.
+const NOISE: u8 = 24;
+/// About how many pixels are looked at to count colours.
+const SAMPLES: i64 = 1 << 18;
+
+pub(super) struct Level {
+    pub canvas: Canvas<'static>,
+    pub grain: Grain,
+}
+
+impl Level {
+    pub fn new(picture: Picture) -> Result<Self> {
+        Ok(Self {
+            grain: if picture.lossy { Grain::Noisy } else { Grain::Clean },
+            canvas: Canvas::from_image(picture.image)?,
+        })
+    }
+
+    pub fn has_transparency(&self) -> bool {
+        self.canvas.rows().any(|row| row.iter().fold(u8::MAX, |least, pixel| least.min(pixel.a)) < Color::SOLID_ALPHA)
+    }
+
+    /// The commonest colours of the whole picture, each with its share of the pixels.
+    pub fn main_colors(&self) -> Vec<(Color, f64)> {
+        let size = self.canvas.size();
+        // An odd stride does not fall in step with tiles or dithering.
+        let stride = (size.area() / SAMPLES) | 1;
+        let sample = |index: i64| {
+            self.canvas.pixel(((index % i64::from(size.width)) as i32, (index / i64::from(size.width)) as i32))
+        };
+        self.tally((0..size.area()).step_by(stride as usize).map(sample))
+    }
+
+    fn tally(&self, pixels: impl Iterator<Item = Color>) -> Vec<(Color, f64)> {
+        let pixels: Vec<Color> = pixels.collect();
+        let mut counts = HashMap::<Color, usize>::new();
+        for run in pixels.chunk_by(|a, b| a == b).filter(|run| run[0].is_solid()) {
+            *counts.entry(run[0].opaque()).or_default() += run.len();
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_unstable_by_key(|&(color, count)| (Reverse(count), color.channels()));
+
+        let (mut mains, alike) = (Vec::<(Color, f64)>::new(), if self.grain == Grain::Noisy { NOISE } else { 0 });
+        for (color, count) in counts {
+            let share = count as f64 / pixels.len() as f64;
+            match mains.iter().position(|(main, _)| main.gap(color) <= alike) {
+                Some(index) => mains[index].1 += share,
+                None if mains.len() < 32 => mains.push((color, share)),
+                None => {}
+            }
+        }
+        mains.sort_by(|a, b| b.1.total_cmp(&a.1));
+        mains
+    }
+
+    /// The colour that an opaque picture was painted on.
+    ///
+    /// # Errors
+    /// If that is in doubt, since a wrong guess would turn the level inside out.
+    pub fn find_paper(&self) -> Result<Color> {
+        let mains = self.main_colors();
+        let is_white = |color: Color| color.gap(Color::WHITE) <= NOISE;
+        if let [(first, share), ref rest @ ..] = mains[..] {
+            let rivalled = rest.iter().any(|&(color, share)| is_white(color) && share >= 0.15);
+            let sky = self
+                .tally(self.canvas.row(0).iter().copied())
+                .first()
+                .is_some_and(|(color, _)| color.gap(first) <= NOISE);
+            if !rivalled && (share >= 0.75 || share >= 0.55 && (sky || is_white(first))) {
+                return Ok(first);
+            }
+        }
+        let listed: Vec<_> =
+            mains.iter().take(3).map(|(color, share)| format!("{color} ({:.0}%)", share * 100.0)).collect();
+        Err(Error::Invalid(format!(
+            "cannot tell which colour is the empty paper; the commonest are {}. Name it with --paper COLOUR, or `paper` in a scene file",
+            listed.join(", ")
+        )))
+    }
+
+    /// The first dab of `color`, with its soft edge.
+    pub fn find_mark(&self, color: Color, paper: Option<Color>) -> Result<Mask> {
+        const LARGEST: usize = 256 * 256;
+        let slack = if self.grain == Grain::Noisy { 2 * NOISE } else { 4 };
+        let rule = Rule::Near { color, tolerance: slack };
+        let found = self.canvas.probe(rule).overlap(self.canvas.bounds());
+        let first =
+            found.ok_or_else(|| Error::Invalid(format!("the level has no pixel of the start colour {color}")))?.at;
+
+        let is_mark = |pixel: Color| match paper {
+            Some(paper) if paper.gap(pixel) > slack / 3 => {
+                (1..=51).any(|share| color.with_alpha(share * 5).over(paper).gap(pixel) <= slack)
+            }
+            Some(_) => false,
+            None => pixel.a > 0 && color.gap(pixel) <= slack.max(255 / pixel.a),
+        };
+        let (mut mark, mut unread) = (HashSet::from([first]), vec![first]);
+        while let Some(at) = unread.pop() {
+            ensure!(mark.len() <= LARGEST, "the start colour {color} covers too much of the level to be a mark");
+            let around = Rect::pixel(at).grown(1).intersection(self.canvas.bounds());
+            unread.extend(
+                around.points().filter(|&point: &Point| is_mark(self.canvas.pixel(point)) && mark.insert(point)),
+            );
+        }
+        let bounds = mark.iter().map(|&point| Rect::pixel(point)).fold(Rect::default(), Rect::union);
+        Ok(Mask::from_fn(bounds, |point| mark.contains(&point)))
+    }
+}
