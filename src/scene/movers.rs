@@ -193,7 +193,10 @@ impl Spawner<'_, '_> {
                     sides.iter().map(side).collect::<Result<_, String>>().map_err(fault)?
                 }
                 _ => {
-                    return Err(fault(format!("the response to {:?} must be a name such as \"bounce\"", name.as_ref())));
+                    return Err(fault(format!(
+                        "the response to {:?} must be a name such as \"bounce\"",
+                        name.as_ref()
+                    )));
                 }
             };
             for (target, response) in responses {

@@ -29,7 +29,9 @@ impl Starter {
             given => given.map(Color::opaque),
         };
         let mut mains = level.main_colors();
-        mains.retain(|&(color, share)| share >= 0.002 && paper.is_none_or(|paper| paper.gap(color) > 24));
+        // Naming a ripple on the paper would make it solid.
+        let faintest = if level.grain == crate::Grain::Noisy { 80 } else { 24 };
+        mains.retain(|&(color, share)| share >= 0.002 && paper.is_none_or(|paper| paper.gap(color) > faintest));
         mains.truncate(8);
         let unlike_all = |choices: &[u32], others: &[Color]| {
             let nearest = |choice: &Color| others.iter().map(|other| other.gap(*choice).min(90)).min();

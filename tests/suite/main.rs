@@ -1,6 +1,17 @@
 //! Everything that can be tested without a window, as one binary so that it links once.
 
+mod bad_input;
+mod built_in;
+mod checking;
+mod command_line;
+mod crowds;
 mod drawing;
+mod levels;
 mod naive;
+mod platforming;
 mod probing;
+mod responses;
+mod scene_files;
+mod shapes;
 mod support;
+mod terrain;

@@ -1,6 +1,7 @@
 //! Helpers that several test modules share.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use pixelprobe::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -47,4 +48,134 @@ pub fn ragged(random: &mut Random, largest: i32, color: Color) -> Sprite {
 
 pub fn point_in(random: &mut Random, area: Rect) -> Point {
     Point::new(random.int(area.left..area.right), random.int(area.top..area.bottom))
+}
+
+pub const WALL: Color = Color::YELLOW;
+
+/// A world with one material, named "wall".
+pub fn walled(size: impl Into<Size>) -> (World, MaterialId) {
+    let mut world = World::new(size).unwrap();
+    let wall = world.add_material(Material::new("wall", WALL)).unwrap();
+    (world, wall)
+}
+
+pub fn block(position: (i32, i32), size: (i32, i32)) -> Mover {
+    Mover::new(Rect::new(position, size))
+}
+
+/// The same response to scenery, movers and the edge.
+pub fn always(mover: Mover, response: Response) -> Mover {
+    mover.on(Target::Scenery, response).on(Target::Movers, response).on(Target::Edge, response)
+}
+
+/// Runs so many ticks, and returns all their events.
+pub fn events(world: &mut World, ticks: usize) -> Vec<Event> {
+    let tick = |_| {
+        world.tick();
+        world.events().to_vec()
+    };
+    (0..ticks).flat_map(tick).collect()
+}
+
+/// Runs so many ticks, and returns each event as "mover event other".
+pub fn story(world: &mut World, ticks: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for _ in 0..ticks {
+        world.tick();
+        lines.extend(world.events().iter().map(|event| {
+            let other = event.with().map(|with| format!(" {}", world.name(with))).unwrap_or_default();
+            format!("{} {}{other}", world.name(event.mover()), event.name())
+        }));
+    }
+    lines
+}
+
+pub fn position(world: &World, id: MoverId) -> (i32, i32) {
+    let Point { x, y } = world.mover(id).unwrap().position();
+    (x, y)
+}
+
+pub fn velocity(world: &World, id: MoverId) -> (f32, f32) {
+    let Vec2 { x, y } = world.mover(id).unwrap().velocity();
+    (x, y)
+}
+
+/// Asserts that no mover is on a material, over the edge or on another mover, without asking the world's index.
+#[track_caller]
+pub fn assert_all_free(world: &World) {
+    let mut taken = vec![false; world.bounds().size().area() as usize];
+    for mover in world.movers() {
+        for at in crate::naive::pixels(&mover.silhouette()) {
+            assert!(world.bounds().contains(at), "{mover:?} is over the edge at tick {}", world.ticks());
+            assert_ne!(world.scenery().pixel(at), WALL, "{mover:?} is in a wall at tick {}", world.ticks());
+            let was_taken = std::mem::replace(&mut taken[(at.y * world.bounds().right + at.x) as usize], true);
+            assert!(!was_taken, "{mover:?} is on another mover at tick {}", world.ticks());
+        }
+    }
+}
+
+pub fn load(text: &str) -> Result<Scene> {
+    SceneSource::text("test.toml", text).load(&mut Random::new(0))
+}
+
+#[track_caller]
+pub fn snapshot(picture: &Canvas, name: &str) {
+    assert_snapshot(picture, in_project("tests/snapshots").join(format!("{name}.png")));
+}
+
+/// A scratch folder in which to run the program.
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// The program, without a display, with arguments that are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pixelprobe"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// The stdout of a headless run that must succeed.
+    #[track_caller]
+    pub fn play(&self, arguments: &str) -> String {
+        let outcome = self.run(&format!("run --headless {arguments}"));
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+        outcome.stdout
+    }
+
+    pub fn picture(&self, name: &str) -> Canvas<'static> {
+        Canvas::open(self.path(name)).unwrap()
+    }
 }

@@ -6,7 +6,7 @@ use crate::base::simd::{Simd, with_simd};
 use crate::{Point, Side, Vec2, Walk, World};
 
 /// How far beyond a rise the ground is followed, to tell a step from a slope.
-const LOOK_AHEAD: i32 = 8;
+const LOOK_AHEAD: i32 = 16;
 
 impl<S: Simd> Sight<'_, S> {
     /// How far it must go up before it can step to `side`, if that is within a step up.
@@ -29,15 +29,20 @@ impl<S: Simd> Sight<'_, S> {
             return Some(0);
         }
         let limit = Vec2::from_degrees(walk.max_slope);
+        let is_within = |height: i32, run: i32| height as f32 * limit.x <= run as f32 * limit.y + 1e-4;
+        // Pixels give a height only to within one. So the ground is followed until it is gentle
+        // beyond doubt, and has the benefit of the doubt if it is still undecided at the end.
         let (mut at, mut height) = (from + side.step() - Point::new(0, first), 0);
+        let mut plausible = is_within(first, 1);
         for run in 1..=LOOK_AHEAD {
-            let rise = self.rise(walk, at, side)?;
+            let Some(rise) = self.rise(walk, at, side) else { break };
             (at, height) = (at + side.step() - Point::new(0, rise), height + rise);
-            if height as f32 * limit.x <= run as f32 * limit.y + 1e-4 {
-                return Some(first);
+            plausible = is_within(height, run) || run == LOOK_AHEAD && is_within(height - 1, run);
+            if is_within(height + 1, run) {
+                break;
             }
         }
-        None
+        plausible.then_some(first)
     }
 
     /// The way that it slips, if it is on a slope that it could not climb.

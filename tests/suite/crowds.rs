@@ -1,0 +1,239 @@
+//! Many movers: against the naive reference, and against what must always hold.
+
+use pixelprobe::*;
+use proptest::prelude::*;
+
+use crate::support::*;
+use crate::{naive, probing};
+
+/// Movers with whole velocities that all stop at anything, moved as `World::tick` documents.
+struct NaiveWorld {
+    scenery: Canvas<'static>,
+    bodies: Vec<Silhouette>,
+    velocities: Vec<Point>,
+}
+
+impl NaiveWorld {
+    /// Returns each blocked mover, with those that blocked it.
+    fn tick(&mut self) -> Vec<(usize, Vec<usize>)> {
+        let mut steps: Vec<Vec<Side>> = self.velocities.iter().map(|&velocity| naive::steps(velocity, 0.0)).collect();
+        let mut headings = steps.clone();
+        let (mut banded, mut serial): (Vec<usize>, Vec<usize>) = (0..self.bodies.len()).partition(|&index| {
+            self.bodies[index].bounds().width().max(self.bodies[index].bounds().height()) <= 32
+                && self.velocities[index].y.abs() <= 30
+        });
+        banded.sort_by_key(|&index| (self.bodies[index].position().y / 128 % 2, self.bodies[index].position().y / 128));
+        let mut blocked = Vec::new();
+        for index in banded {
+            match self.travel(index, &mut steps[index], &headings, &mut blocked) {
+                Some(_) => serial.push(index),
+                None => headings[index].clear(),
+            }
+        }
+        serial.sort_by(|a, b| b.cmp(a));
+        while let Some(index) = serial.pop() {
+            headings[index].clear();
+            if let Some(leader) = self.travel(index, &mut steps[index], &headings, &mut blocked) {
+                serial.retain(|&other| other != leader);
+                serial.extend([index, leader]);
+            }
+        }
+        blocked
+    }
+
+    fn travel(
+        &mut self,
+        index: usize,
+        steps: &mut Vec<Side>,
+        headings: &[Vec<Side>],
+        blocked: &mut Vec<(usize, Vec<usize>)>,
+    ) -> Option<usize> {
+        while let Some(&side) = steps.first() {
+            let strip = naive::strip(&self.bodies[index], side);
+            let others: Vec<usize> = (0..self.bodies.len())
+                .filter(|&other| strip.iter().any(|&at| self.bodies[other].contains(at)))
+                .collect();
+            if let Some(&leader) = others.iter().find(|&&other| headings[other].contains(&side)) {
+                return Some(leader);
+            }
+            if !others.is_empty()
+                || strip.iter().any(|&at| !self.scenery.bounds().contains(at) || self.scenery.pixel(at) == WALL)
+            {
+                blocked.push((index, others));
+                break;
+            }
+            self.bodies[index] = self.bodies[index].at(self.bodies[index].position() + side.step());
+            steps.remove(0);
+        }
+        None
+    }
+}
+
+fn cluttered(random: &mut Random, size: (i32, i32), instructions: InstructionSet) -> World {
+    let mut canvas = Canvas::new(size).unwrap();
+    canvas.set_instruction_set(instructions);
+    for _ in 0..6 {
+        let from = point_in(random, canvas.bounds());
+        canvas.draw(Line::new(from, from + point_in(random, Rect::default().grown(40))), WALL);
+    }
+    let mut world = World::from_canvas(&canvas);
+    world.add_material(Material::new("wall", WALL)).unwrap();
+    world
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn movers_go_where_the_naive_reference_does(seed: u64, width in 110..170, height in 150..420) {
+        let sets = InstructionSet::available();
+        let mut random = Random::new(seed);
+        let mut world = cluttered(&mut random, (width, height), sets[seed as usize % sets.len()]);
+        let mut ids = Vec::new();
+        for (largest, count) in [(45, 1), (45, 1), (12, 8), (7, 25), (2, 40)] {
+            let shape = Silhouette::new(Shape::Union(vec![ragged(&mut random, largest, WALL).at((0, 0)).into()]))?;
+            ids.extend(world.scatter(always(Mover::new(shape), Response::Stop), count, world.bounds(), &mut random)?);
+        }
+        for _ in 0..12 {
+            // Putting each where it is forgets its contacts, so that every hit is a new one.
+            let velocities: Vec<_> = ids.iter().map(|_| { let most = [2, 9, 60][random.int(0..3) as usize]; point_in(&mut random, Rect::default().grown(most)) }).collect();
+            for (&id, &velocity) in ids.iter().zip(&velocities) {
+                let at = world.mover(id)?.position();
+                world.mover_mut(id)?.set_position(at)?;
+                world.mover_mut(id)?.set_velocity(velocity)?;
+            }
+            let bodies = world.movers().map(|mover| mover.silhouette()).collect();
+            let mut naive = NaiveWorld { scenery: world.scenery().clone(), bodies, velocities };
+            let blocked = naive.tick();
+            world.tick();
+            let positions: Vec<_> = world.movers().map(|mover| mover.position()).collect();
+            prop_assert_eq!(positions, naive.bodies.iter().map(Silhouette::position).collect::<Vec<_>>());
+            for event in world.events() {
+                let index = |id| ids.iter().position(|&other| other == id).unwrap();
+                let was_blocked = |a, b: Option<usize>| blocked.iter().any(|(mover, by)| *mover == a && b.is_none_or(|b| by.contains(&b)));
+                let mover = index(event.mover());
+                let explained = match event.with() {
+                    Some(Thing::Mover(other)) => was_blocked(mover, Some(index(other))) || was_blocked(index(other), Some(mover)),
+                    _ => was_blocked(mover, None),
+                };
+                prop_assert!(explained, "{:?}", event);
+            }
+        }
+    }
+
+    #[test]
+    fn nothing_ever_overlaps_in_a_dense_mixed_crowd(seed: u64, gravity in 0..3) {
+        let mut random = Random::new(seed);
+        let mut world = cluttered(&mut random, (150, 300), InstructionSet::default());
+        world.set_gravity((0.0, gravity as f32 * 0.2))?;
+        for index in 0..60 {
+            let response = [Response::Slide, Response::Bounce, Response::Bounce, Response::Reverse, Response::Stop][index % 5];
+            let mover = always(Mover::sprite(&ragged(&mut random, if index < 2 { 40 } else { 9 }, Color::RED)), response);
+            let mover = match index % 12 {
+                7 => mover.walk(Walk::default()),
+                8 => mover.platform(),
+                _ => mover,
+            };
+            for id in world.scatter(mover, if index < 2 { 1 } else { 6 }, world.bounds(), &mut random)? {
+                world.mover_mut(id)?.set_velocity(Vec2::from_degrees(random.float(0.0..360.0)) * [0.4, 3.0, 70.0][index % 3])?;
+            }
+        }
+        let ids: Vec<_> = world.movers().map(|mover| mover.id()).collect();
+        for _ in 0..60 {
+            world.mover_mut(ids[random.int(0..ids.len() as i32) as usize])?.set_pose(Pose::turned(random.int(0..4) as f32 * 90.0))?;
+            world.tick();
+            assert_all_free(&world);
+        }
+    }
+
+    #[test]
+    fn a_world_sweeps_as_a_canvas_does(seed: u64, width in 1..260, height in 1..200) {
+        let mut random = Random::new(seed);
+        let (mut canvas, _) = probing::terrain(&mut random, Size::new(width, height));
+        let moves = probing::moves(&mut random, canvas.bounds(), 270);
+        let blocks = |at| Rule::Any.matches(canvas.pixel(at));
+        let expected: Vec<_> = moves.iter().map(|(body, motion)| naive::sweep(canvas.bounds(), blocks, body, *motion)).collect();
+        for instructions in InstructionSet::available() {
+            canvas.set_instruction_set(instructions);
+            let mut world = World::from_canvas(&canvas);
+            world.add_material(Material::new("all", Rule::Any))?;
+            let found: Vec<_> = world.probe().sweep_all(&moves).iter().map(|sweep| (sweep.position, sweep.hit.map(|hit| hit.at))).collect();
+            prop_assert_eq!(&found, &expected);
+        }
+    }
+}
+
+#[test]
+fn movers_stop_where_pygame_does_at_any_speed() -> Result<()> {
+    let mut level = World::from_canvas(&Canvas::open(reference("sweeps/level.png"))?);
+    level.add_material(Material::new("wall", WALL))?;
+    for (case, sprite) in probing::reference_sweeps() {
+        for speed in [1, 7, 10_000] {
+            let mut world = level.clone();
+            let id = world.spawn(
+                Mover::sprite(&sprite).name("it").at(case.start).velocity(Point::from(case.direction) * speed),
+            )?;
+            assert_eq!(story(&mut world, 700 / speed as usize + 1)[0], format!("it hit {}", case.against));
+            assert_eq!(position(&world, id), case.stop);
+        }
+    }
+    Ok(())
+}
+
+fn gas(count: usize, side: i32) -> Result<World> {
+    let ((mut world, _), mut random) = (walled((side, side)), Random::new(5));
+    world.paint(Circle::new((side / 3, side / 3), 40.0), WALL);
+    world.paint(Line::new((side / 2, side - 30), (side - 20, side / 2)), WALL);
+    let ball = always(Mover::new(Circle::new((0, 0), 3.0)), Response::Bounce);
+    for id in world.scatter(ball, count, world.bounds(), &mut random)? {
+        world.mover_mut(id)?.set_velocity(Vec2::from_degrees(random.float(0.0..360.0)) * random.float(0.5..2.0))?;
+        world.mover_mut(id)?.set_mass(random.float(1.0..3.0))?;
+    }
+    Ok(world)
+}
+
+#[test]
+fn elastic_balls_keep_their_energy_and_none_sticks() -> Result<()> {
+    let energy = |world: &World| {
+        world.movers().map(|ball| f64::from(ball.mass() * ball.velocity().dot(ball.velocity()))).sum::<f64>()
+    };
+    let mut world = gas(1000, 410)?;
+    let start = energy(&world);
+    for _ in 0..25 {
+        let (before, mut farthest) = (world.clone(), vec![0.0_f32; 1000]);
+        for _ in 0..40 {
+            (0..10).for_each(|_| world.tick());
+            for ((now, then), farthest) in world.movers().zip(before.movers()).zip(&mut farthest) {
+                *farthest = farthest.max(Vec2::from(now.position() - then.position()).length());
+            }
+        }
+        assert!(farthest.iter().all(|&distance| distance > 6.0), "one stayed put until tick {}", world.ticks());
+        assert!((energy(&world) / start - 1.0).abs() < 0.001);
+        assert_all_free(&world);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let [one, two, seven] = on_each_pool(|| {
+        let mut world = gas(8000, 1100).unwrap();
+        (events(&mut world, 40), world.movers().map(|ball| (ball.position(), ball.velocity())).collect::<Vec<_>>())
+    });
+    assert!(one.0.len() > 10_000 && one == two && one == seven);
+}
+
+#[test]
+fn a_crowd_fills_the_last_gap_or_says_that_it_cannot_fit() -> Result<()> {
+    let (mut world, _) = walled((30, 30));
+    let scatter =
+        |world: &mut World, size, count| world.scatter(block((0, 0), size), count, world.bounds(), &mut Random::new(0));
+    let error = scatter(&mut world, (16, 16), 2).unwrap_err().to_string();
+    assert_eq!(
+        (&*error, world.movers().count()),
+        ("2 movers cannot fit in the free space of 30×30; there was room for 1", 0)
+    );
+    assert_eq!(scatter(&mut world, (1, 1), 900)?.len(), 900);
+    assert_all_free(&world);
+    Ok(())
+}
