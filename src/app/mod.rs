@@ -31,9 +31,11 @@ use outputs::Outputs;
 /// headless, with the same readouts, flags, replays and recording.
 pub struct App<'a, G> {
     title: String,
-    setup: Box<dyn Fn(&mut Random) -> Result<G> + 'a>,
+    setup: Setup<'a, G>,
     interrupted: Arc<AtomicBool>,
 }
+
+type Setup<'a, G> = Box<dyn Fn(&mut Random) -> Result<G> + 'a>;
 
 impl<'a, G: Game> App<'a, G> {
     /// `setup` makes the game from seeded randomness. It is called again to restart or reload.

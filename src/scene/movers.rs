@@ -228,8 +228,8 @@ fn behaviour(mover: Mover, keys: &MoverKeys) -> Mover {
     mover = maybe(mover, keys.player.then_some(speed), Mover::player);
     mover = maybe(mover, keys.walk.as_ref().and_then(walk), Mover::walk);
     mover = maybe(mover, keys.route.as_ref(), |mover, route| mover.route(route.iter().map(|place| place.0), speed));
-    let switches: [(bool, fn(Mover) -> Mover); 4] = [
-        (keys.watch, Mover::watch),
+    let switches = [
+        (keys.watch, Mover::watch as fn(Mover) -> Mover),
         (keys.platform, Mover::platform),
         (keys.faces_travel, Mover::faces_travel),
         (keys.visible == Some(false), Mover::invisible),

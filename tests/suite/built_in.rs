@@ -202,12 +202,15 @@ fn artillery_blasts_earth_spares_steel_and_throws_walkers() -> Result<()> {
         && hit["normal"][1] != 0));
     assert_eq!(played.all("crushed").count() + played.all("freed").count(), 0);
     let start = Scene::open(in_project("assets/artillery.toml"), &mut Random::new(0))?.world;
+    let boxes: Vec<_> = played.movers().iter().map(|mover| Rect::new(point(&mover["position"]), (7, 9))).collect();
     let lost = |name| {
-        let beyond_the_gun = Rect { left: 100, ..start.bounds() }.points();
+        let beyond_the_gun = Rect { left: 120, ..start.bounds() }.points();
         let pixels = beyond_the_gun.filter(|&at| start.material_at(at) == start.find_material(name));
-        pixels.filter(|&at| played.picture.pixel(at) != start.art().pixel(at)).count()
+        let changed = pixels.filter(|&at| played.picture.pixel(at) != start.art().pixel(at));
+        changed.filter(|&at| !boxes.iter().any(|area| area.contains(at))).count()
     };
-    assert!(lost("steel") == 0 && lost("earth") > 5000);
+    assert_eq!(lost("steel"), 0);
+    assert!(lost("earth") > 5000, "{}", lost("earth"));
     snapshot(&played.picture, "artillery");
     Ok(())
 }

@@ -99,7 +99,7 @@ enum Draw {
     Clear(Color),
     Shape(Shape, Paint),
     Blit(Sprite, Point),
-    Layer(Canvas<'static>, Point),
+    Layer(Box<Canvas<'static>>, Point),
 }
 
 fn color(random: &mut Random, alphas: &[u8]) -> Color {
@@ -140,7 +140,7 @@ fn draw(random: &mut Random, area: Rect, opaque: bool) -> Draw {
         1 => {
             let mut layer = Canvas::new((50, 45)).unwrap();
             layer.blit(&picture(random), (0, 0));
-            Draw::Layer(layer, point_in(random, area.grown(40)))
+            Draw::Layer(Box::new(layer), point_in(random, area.grown(40)))
         }
         2..8 => Draw::Blit(picture(random), point_in(random, area.grown(40))),
         _ => {

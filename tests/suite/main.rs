@@ -5,6 +5,8 @@ mod built_in;
 mod checking;
 mod command_line;
 mod crowds;
+#[cfg(all(target_os = "linux", feature = "window"))]
+mod desktop;
 mod drawing;
 mod levels;
 mod naive;
@@ -15,3 +17,5 @@ mod scene_files;
 mod shapes;
 mod support;
 mod terrain;
+#[cfg(all(target_os = "linux", feature = "window"))]
+mod window;

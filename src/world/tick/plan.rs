@@ -49,7 +49,7 @@ impl World {
                 && travel.y.abs() <= Section::REACH
                 && kind.walk.is_none()
                 && kind.trail.is_none()
-                && !(wraps && !self.bounds().encloses(bounds.swept(travel)));
+                && (!wraps || self.bounds().encloses(bounds.swept(travel)));
             if stays_in_section {
                 scratch.bands[(bounds.top.clamp(0, last_row) / Section::BAND) as usize].trips.push(trip);
                 count += 1;
