@@ -68,7 +68,7 @@ fn vello(work: &Work, workers: usize) -> impl FnMut(&mut [u8]) {
 
     move |frame| {
         context.reset();
-        context.set_paint(AlphaColor::BLACK);
+        context.set_paint(AlphaColor::from_rgb8(0, 0, 0));
         context.fill_rect(&kurbo::Rect::new(0.0, 0.0, width.into(), height.into()));
         context.set_aliasing_threshold(matches!(work.figure, Figure::Circle | Figure::Triangle).then_some(128));
         for (&Item { at, color, .. }, path) in work.items.iter().zip(&paths) {
