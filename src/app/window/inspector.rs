@@ -151,7 +151,9 @@ impl Inspector {
                 .pointer
                 .map(|pointer| projection.to_world(pointer))
                 .filter(|&at| self.enabled && visible.contains(at));
-            panels::draw(batch, panels::Layout { window, text_scale }, self, world, status, hovered);
+            let selected = self.selected.and_then(|id| world.mover(id).ok());
+            let keep_clear = selected.map(|mover| projection.to_screen(mover.bounds().grown(2))).unwrap_or_default();
+            panels::draw(batch, panels::Layout { window, text_scale, keep_clear }, self, world, status, hovered);
         });
         Ok(())
     }

@@ -16,6 +16,8 @@ const MOST_MATERIALS: usize = 24;
 pub(super) struct Layout {
     pub window: Size,
     pub text_scale: u16,
+    /// Where the selected mover shows.
+    pub keep_clear: Rect,
 }
 
 enum Row {
@@ -47,14 +49,18 @@ pub(super) fn draw(
     if inspector.enabled || !status.is_empty() {
         rows.push(Row::Words(FAINT, [status, "F1: keys"].join("  ").trim_start().into()));
     }
-    layout.panel(batch, (0, 2), &rows);
+    layout.panel(batch, &[(0, 2), (0, 0), (2, 2), (2, 0)], &rows);
 
     if inspector.by_material {
         let materials = world
             .materials()
             .take(MOST_MATERIALS)
             .map(|(id, material)| Row::Swatch(material_color(id), material.name.clone()));
-        layout.panel(batch, (2, 0), &materials.chain([Row::Swatch(Color::WHITE, "movers".into())]).collect::<Vec<_>>());
+        layout.panel(
+            batch,
+            &[(2, 0)],
+            &materials.chain([Row::Swatch(Color::WHITE, "movers".into())]).collect::<Vec<_>>(),
+        );
     }
     if inspector.help {
         let keys = COMMANDS.map(|(key, _, meaning)| (format!("{key:?}"), meaning));
@@ -66,7 +72,7 @@ pub(super) fn draw(
         let all = keys.into_iter().chain(mouse.map(|(how, meaning)| (how.into(), meaning)));
         layout.panel(
             batch,
-            (1, 1),
+            &[(1, 1)],
             &all.map(|(how, meaning)| Row::Words(INK, format!("{how:>10}  {meaning}"))).collect::<Vec<_>>(),
         );
     }
@@ -75,7 +81,7 @@ pub(super) fn draw(
         let lines = characters.chunks(layout.columns()).take(8).map(|line| Row::Words(HIT, line.iter().collect()));
         layout.panel(
             batch,
-            (1, 0),
+            &[(1, 0)],
             &lines.chain([Row::Words(FAINT, "The last good scene goes on.".into())]).collect::<Vec<_>>(),
         );
     }
@@ -147,7 +153,8 @@ impl Layout {
         (self.window.width / self.cell().width - 4).max(1) as usize
     }
 
-    fn panel(self, batch: &mut Batch, anchor: Anchor, rows: &[Row]) {
+    /// Draws a panel at the first of the `anchors` that hides least of the selected mover.
+    fn panel(self, batch: &mut Batch, anchors: &[Anchor], rows: &[Row]) {
         let Size { width: unit, height } = self.cell();
         let columns = |row: &Row| match row {
             Row::Words(_, words) => words.chars().count(),
@@ -160,7 +167,8 @@ impl Layout {
         let pitch = height + unit / 3;
         let size = Size::new((widest + 2) * unit, rows.len() as i32 * pitch + 2 * unit);
         let room = Point::new(self.window.width - size.width - 2 * unit, self.window.height - size.height - 2 * unit);
-        let frame = Rect::new((unit + room.x * anchor.0 / 2, unit + room.y * anchor.1 / 2), size);
+        let frames = anchors.iter().map(|(x, y)| Rect::new((unit + room.x * x / 2, unit + room.y * y / 2), size));
+        let frame = frames.min_by_key(|frame| frame.intersection(self.keep_clear).size().area()).unwrap_or_default();
         batch.draw(frame, PAPER);
 
         let words = |at: Point, words: &str| Text::new(at, printable(words)).scale(self.text_scale);
