@@ -1,4 +1,36 @@
 //! A CPU rasterizer whose collisions are read from its own framebuffer: what you draw is what you hit.
+//!
+//! A mover reads the one-pixel strip along its leading edge and looks for obstacle colours. Moves go
+//! one pixel at a time, so nothing passes through a wall at any speed, and every result is the same
+//! on any CPU and at any number of threads.
+//!
+//! ```
+//! use pixelprobe::{Canvas, Circle, Color, Rect, Silhouette};
+//!
+//! let mut canvas = Canvas::new((200, 100))?;
+//! canvas.draw(Rect::new((150, 0), (1, 100)), Color::YELLOW);
+//!
+//! let ball = Silhouette::new(Circle::new((20, 50), 10.0))?;
+//! let sweep = canvas.probe(Color::YELLOW).sweep(&ball, (10_000, 0));
+//! assert_eq!(ball.at(sweep.position).bounds().right, 150);
+//! # Ok::<(), pixelprobe::Error>(())
+//! ```
+//!
+//! # Where to start
+//!
+//! | To | Use |
+//! |---|---|
+//! | draw and collide in a loop of your own | [`Canvas`], a [`Shape`] or [`Sprite`], its [`Silhouette`], and [`Canvas::probe`] |
+//! | have many things move, bounce and walk | [`World`], [`Material`], [`Mover`], [`Response`] and [`Event`] |
+//! | load a scene file or a painted level | [`Scene`] |
+//! | get a window, an inspector, replays and GIFs | [`Game`] and [`App`] |
+//! | test a game | [`Run`] and [`assert_snapshot`] |
+//!
+//! The origin is the top left and y points down. Time is counted in ticks, and velocity in pixels a tick.
+//!
+//! # Features
+//!
+//! `window` adds the window and its inspector, and `cli` the run flags and the program. Both are on by default.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -29,3 +61,9 @@ pub use world::{
     Backdrop, Camera, Event, Group, Input, Key, Material, MaterialId, Mover, MoverId, MoverMut, MoverRef, Response,
     Target, Thing, Touch, Walk, World, WorldProbe,
 };
+
+/// The manual's programs are tests too.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/command-line.md")]
+struct Manual;

@@ -180,3 +180,11 @@ fn every_scene_and_replay_in_the_manual_loads() {
     }
     assert!(loaded >= 4);
 }
+
+#[test]
+fn the_first_program_of_the_readme_is_the_example_and_is_short() {
+    let read = |name| std::fs::read_to_string(in_project(name)).unwrap().replace('\r', "");
+    let example = read("examples/first_game.rs");
+    assert!(read("README.md").contains(&example));
+    assert!(example.lines().count() < 25);
+}
