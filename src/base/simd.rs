@@ -28,12 +28,12 @@ pub(crate) fn splat<S: Simd>(simd: S, value: u32) -> Lanes<S> {
 
 #[inline(always)]
 pub(crate) fn load_words<S: Simd>(simd: S, words: &[u32], index: usize) -> Lanes<S> {
-    Lanes::<S>::from_slice(simd, &words[index..][..lanes::<S>() as usize])
+    Lanes::<S>::from_slice(simd, &words[index..index + lanes::<S>() as usize])
 }
 
 #[inline(always)]
 pub(crate) fn store_words<S: Simd>(vector: Lanes<S>, words: &mut [u32], index: usize) {
-    vector.store_slice(&mut words[index..][..lanes::<S>() as usize]);
+    vector.store_slice(&mut words[index..index + lanes::<S>() as usize]);
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ pub(crate) const TILE_ROWS: i32 = 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Mask {
     bounds: Rect,
-    stride: usize,
+    stride: u32,
     words: Vec<u32>,
 }
 
@@ -26,7 +26,7 @@ impl Mask {
         let bounds = if bounds.is_empty() { Rect::default() } else { bounds };
         let stride = bounds.width() as usize + MAX_LANES;
         let tile_rows = (bounds.height() as usize).div_ceil(TILE_ROWS as usize) + 2;
-        Self { bounds, stride, words: vec![0; stride * tile_rows + MAX_LANES] }
+        Self { bounds, stride: stride as u32, words: vec![0; stride * tile_rows + MAX_LANES] }
     }
 
     /// The mask whose word for column `x`, rows `y..y + 32`, is `word(x, y)`.
@@ -72,9 +72,9 @@ impl Mask {
     /// The word and the bit of a pixel that is in bounds, or less than a tile outside them.
     #[inline(always)]
     fn locate(&self, x: i32, y: i32) -> (usize, u32) {
-        let column = (x - self.bounds.left + MAX_LANES as i32) as u32 as usize;
+        let column = (x - self.bounds.left + MAX_LANES as i32) as u32;
         let row = (y - self.bounds.top + TILE_ROWS) as u32;
-        ((row / TILE_ROWS as u32) as usize * self.stride + column, row % TILE_ROWS as u32)
+        ((row / TILE_ROWS as u32 * self.stride + column) as usize, row % TILE_ROWS as u32)
     }
 
     /// Adds a span that is in bounds.
@@ -104,15 +104,16 @@ impl Mask {
             return 0;
         }
         let (index, bit) = self.locate(x, y);
-        ((u64::from(self.words[index + self.stride]) << 32 | u64::from(self.words[index])) >> bit) as u32
+        ((u64::from(self.words[index + self.stride as usize]) << 32 | u64::from(self.words[index])) >> bit) as u32
     }
 
     /// A vector's worth of [`Self::word`], for a tile that meets the bounds.
     #[inline(always)]
     pub fn tile<S: Simd>(&self, simd: S, x: i32, y: i32) -> Lanes<S> {
         let (index, bit) = self.locate(x, y);
-        let (lower, upper) = (load_words(simd, &self.words, index + self.stride), load_words(simd, &self.words, index));
-        (upper >> bit) | ((lower << 1) << (31 - bit))
+        let (lower, upper) =
+            (load_words(simd, &self.words, index + self.stride as usize), load_words(simd, &self.words, index));
+        (upper >> bit) | ((lower << 1) << (bit ^ 31))
     }
 
     /// Overwrites a tile whose top is a whole number of tiles below the top of the bounds.
@@ -124,14 +125,20 @@ impl Mask {
 
     /// The words of each row of tiles, from the left of the bounds, with room for a last whole vector.
     pub fn tile_rows_mut(&mut self) -> std::slice::ChunksExactMut<'_, u32> {
-        let end = self.words.len() - self.stride;
-        self.words[self.stride + MAX_LANES..end].chunks_exact_mut(self.stride)
+        let (stride, length) = (self.stride as usize, self.words.len());
+        self.words[stride + MAX_LANES..length - stride].chunks_exact_mut(stride)
     }
 
     /// Whether any pixel of `area` is in the mask.
     #[inline(always)]
     pub fn any_in<S: Simd>(&self, simd: S, area: Rect) -> bool {
         let area = area.intersection(self.bounds);
+        !area.is_empty() && self.any_within(simd, area)
+    }
+
+    /// As [`Self::any_in`], for an area that is in bounds and not empty.
+    #[inline(always)]
+    pub fn any_within<S: Simd>(&self, simd: S, area: Rect) -> bool {
         any_tile::<S>(
             area,
             #[inline(always)]

@@ -193,4 +193,9 @@ impl Responses {
     pub fn to_edge(&self, side: Side) -> Response {
         self.sides[side as usize].unwrap_or(self.edge)
     }
+
+    #[inline]
+    pub fn wraps_vertically(&self) -> bool {
+        self.to_edge(Side::Up) == Response::Wrap || self.to_edge(Side::Down) == Response::Wrap
+    }
 }

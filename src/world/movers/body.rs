@@ -25,14 +25,12 @@ pub(crate) enum State {
 
 /// The atomics are the fields that change while bands move in parallel. No two threads ever touch
 /// the same mover at once, so relaxed accesses suffice, and they cost the same as plain ones.
+///
+/// What a leap over open ground needs comes first, and shares a cache line.
+#[repr(C, align(32))]
 pub(crate) struct Body {
     position: AtomicU64,
     pub form: Arc<Form>,
-    pub kind: Arc<Kind>,
-    pub id: MoverId,
-    pub velocity: Vec2,
-    /// The progress towards the next step on each axis, in [`UNIT`](crate::world::tick::UNIT)s.
-    pub remainder: Point,
     pub extra: Option<Box<Extra>>,
     /// Where its box is in its row of the grid.
     pub cell: AtomicU32,
@@ -41,12 +39,17 @@ pub(crate) struct Body {
     /// The sides on which it ended the last tick pushing against something.
     pub pressed: Sides,
     pub state: State,
-    pub unsettled: bool,
     pub visible: bool,
+    pub kind: Arc<Kind>,
+    pub id: MoverId,
+    pub velocity: Vec2,
+    /// The progress towards the next step on each axis, in [`UNIT`](crate::world::tick::UNIT)s.
+    pub remainder: Point,
     pub mass: f32,
     pub color: Color,
     /// Its latest entry among this tick's meetings.
     pub last_meeting: u32,
+    pub unsettled: bool,
     /// The position and velocity that it was spawned with.
     pub home: (Point, Vec2),
 }
@@ -70,6 +73,8 @@ pub(crate) struct Kind {
     pub name: Option<String>,
     /// Whether many share the name, so that each needs a number after it.
     pub numbered: bool,
+    /// Whether all that it does in the open is to go on. The wardrobe works this out.
+    pub drifts: bool,
 }
 
 #[derive(Clone)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::body::Kind;
+use super::grid::Grid;
 use crate::base::error::ensure;
 use crate::shape::{Mask, Stencil};
 use crate::{Circle, Point, Pose, Rect, Result, Silhouette, Size, Sprite, Vec2};
@@ -103,6 +104,8 @@ pub(crate) struct Form {
     /// The pixels that collide, measured from the mover's position. Its size is the unposed box's.
     pub stencil: Arc<Stencil>,
     pub look: Look,
+    /// Whether it fits the finest level of the grid.
+    pub is_small: bool,
 }
 
 impl Form {
@@ -115,7 +118,8 @@ impl Form {
         };
         ensure!(solid.area() > 0, "the mover has no pixel with alpha of 128 or more to collide with; give it a hitbox");
         let body: Mask = solid.stencil.body.trimmed(solid.position);
-        Ok(Self { stencil: Stencil::new(body, size), look })
+        let is_small = body.bounds().width().max(body.bounds().height()) <= Grid::SMALL;
+        Ok(Self { stencil: Stencil::new(body, size), look, is_small })
     }
 }
 
@@ -153,7 +157,10 @@ impl Wardrobe {
         Ok(form)
     }
 
-    pub fn kind(&mut self, kind: Kind) -> Arc<Kind> {
+    pub fn kind(&mut self, mut kind: Kind) -> Arc<Kind> {
+        kind.drifts = !(kind.platform || kind.watch || kind.responses.wraps_vertically())
+            && kind.walk.is_none()
+            && kind.trail.is_none();
         if let Some(same) = self.recent_kinds.iter().rev().find(|recent| ***recent == kind) {
             return same.clone();
         }

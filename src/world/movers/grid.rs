@@ -2,7 +2,7 @@
 //!
 //! Each mover is filed once, in the cell of its top left, at the first level whose cells are as
 //! large as it is. A cell's boxes are a byte an edge and fill one cache line, so one vector
-//! subtraction tests them all. Moving within a cell is one store, and a mover at rest costs nothing.
+//! comparison tests them all. Moving within a cell is one store, and a mover at rest costs nothing.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -14,8 +14,9 @@ use crate::{Point, Rect, Size};
 const CELL: i32 = 32;
 /// The last lane of a bucket links to the next, so a cell with more movers than this has a chain.
 const PLACES: usize = MAX_LANES - 1;
-const VACANT: u32 = 0x7F7F_7F7F;
-const TOP_BITS: u32 = 0x8080_8080;
+/// A box that meets nothing, and one that meets everything, which marks a link.
+const VACANT: u32 = u32::MAX;
+const LINKED: u32 = 0;
 /// Rows of cells above the world, so that every band's section has the same shape.
 const ROWS_ABOVE: usize = 2;
 
@@ -27,27 +28,89 @@ struct Bucket {
 }
 
 impl Bucket {
-    const EMPTY: Self = {
-        let mut boxes = [VACANT; MAX_LANES];
-        boxes[PLACES] = 0;
-        Self { boxes, slots: [0; MAX_LANES] }
-    };
+    const EMPTY: Self = Self { boxes: [VACANT; MAX_LANES], slots: [0; MAX_LANES] };
 
     #[inline(always)]
     fn next(&self) -> usize {
-        self.boxes[PLACES] as usize
+        self.slots[PLACES] as usize
     }
 
-    /// A bit for each box of which no byte is above the same byte of `limits`.
+    fn link(&mut self, next: usize) {
+        (self.boxes[PLACES], self.slots[PLACES]) = (if next == 0 { VACANT } else { LINKED }, next as u32);
+    }
+}
+
+/// Two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
+/// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
+struct Quad<'a> {
+    rows: [&'a [Bucket]; 2],
+    buckets: [&'a Bucket; 4],
+    /// A box of the first cell meets the area if none of its bytes is above the same byte of this.
+    limits: u32,
+}
+
+impl Quad<'_> {
+    const LINKS: u64 = 0x8000_8000_8000_8000;
+
     #[inline(always)]
-    fn within<S: Simd>(&self, simd: S, limits: u32, except: u32) -> u64 {
+    fn meeting<S: Simd>(&self, simd: S) -> u64 {
+        const ACROSS: u32 = (CELL as u32) * 0xFF;
+        const DOWN: u32 = ACROSS << 16;
         let mut found = 0;
-        for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
-            let margins = splat(simd, limits | TOP_BITS) - load_words(simd, &self.boxes, lane);
-            let others = !load_words(simd, &self.slots, lane).simd_eq(except);
-            found |= ((margins & TOP_BITS).simd_eq(TOP_BITS) & others).to_bitmask() << lane;
+        for (corner, offset) in [0, ACROSS, DOWN, ACROSS + DOWN].into_iter().enumerate() {
+            let limits = splat(simd, self.limits) + offset;
+            for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
+                let boxes: S::u8s = load_words(simd, &self.buckets[corner].boxes, lane).bitcast();
+                let highest: Lanes<S> = boxes.max(limits.bitcast::<S::u8s>()).bitcast();
+                found |= highest.simd_eq(limits).to_bitmask() << (corner * MAX_LANES + lane);
+            }
         }
-        found & ((1 << PLACES) - 1)
+        found
+    }
+
+    #[inline(always)]
+    fn each<S: Simd>(mut self, simd: S, except: u32, visit: &mut impl FnMut(usize)) {
+        loop {
+            let found = self.meeting(simd);
+            Glance { buckets: self.buckets, found: found & !Self::LINKS }.each(simd, except as usize, &mut *visit);
+            if found & Self::LINKS == 0 {
+                return;
+            }
+            for (corner, bucket) in self.buckets.iter_mut().enumerate() {
+                *bucket = if bucket.next() == 0 { &Bucket::EMPTY } else { &self.rows[corner / 2][bucket.next()] };
+            }
+        }
+    }
+}
+
+/// The boxes of four buckets that meet an area.
+#[derive(Clone, Copy)]
+pub(crate) struct Glance<'a> {
+    buckets: [&'a Bucket; 4],
+    found: u64,
+}
+
+impl Glance<'_> {
+    /// Whether there is no box but that of the mover whose area it is.
+    #[inline(always)]
+    pub fn is_alone(self) -> bool {
+        self.found & self.found.wrapping_sub(1) == 0
+    }
+
+    #[inline(always)]
+    pub fn each<S: Simd>(self, simd: S, except: usize, mut visit: impl FnMut(usize)) {
+        let mut others = self.found;
+        for corner in 0..4 {
+            for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
+                let slots = load_words(simd, &self.buckets[corner].slots, lane);
+                others &= !(slots.simd_eq(except as u32).to_bitmask() << (corner * MAX_LANES + lane));
+            }
+        }
+        while others != 0 {
+            let bit = others.trailing_zeros() as usize;
+            visit(self.buckets[bit / MAX_LANES].slots[bit % MAX_LANES] as usize);
+            others &= others - 1;
+        }
     }
 }
 
@@ -98,19 +161,15 @@ fn cell(unit: i32) -> usize {
     unit as u32 as usize / CELL as usize
 }
 
-/// A box's bytes. Each is stored so that smaller means "more likely to meet".
+/// Edges, from a cell's corner, as bytes in which smaller means "more likely to meet".
 #[inline(always)]
-fn pack(units: Rect) -> u32 {
-    let corner = Point::new(units.left & -CELL, units.top & -CELL);
-    let Rect { left, top, right, bottom } = units.moved(-corner);
-    ((left + 1) | (127 - right) << 8 | (top + 1) << 16 | (127 - bottom) << 24) as u32
+fn bytes(Rect { left, top, right, bottom }: Rect) -> u32 {
+    0x8080_8080_u32.wrapping_add_signed(left - (right << 8) + (top << 16)).wrapping_sub((bottom as u32) << 24)
 }
 
-/// The two bytes that a box's must not exceed, along one axis, to meet `start..end` from a cell.
 #[inline(always)]
-fn limits(start: i32, end: i32, cell: usize) -> u32 {
-    let corner = cell as i32 * CELL;
-    ((end - corner).clamp(0, 126) | (126 - (start - corner)).clamp(0, 126) << 8) as u32
+fn pack(units: Rect) -> u32 {
+    bytes(units.moved(-Point::new(units.left & -CELL, units.top & -CELL)))
 }
 
 impl Level {
@@ -211,11 +270,19 @@ impl Section<'_> {
     #[inline(always)]
     pub fn relocate(&mut self, body: &Body, before: Rect) {
         match (self.scale.units(before), self.scale.units(body.pixel_bounds())) {
-            (Some(old), Some(new)) if (old.left ^ new.left) | (old.top ^ new.top) < CELL => {
-                let place = body.cell.load(Relaxed) as usize;
-                self.row(new).buckets[place / MAX_LANES].boxes[place % MAX_LANES] = pack(new);
-            }
+            (Some(old), Some(new)) => self.shift(body, old, new),
             (old, new) => self.refile(body, old, new),
+        }
+    }
+
+    /// As [`Self::relocate`], between two boxes that are in units and in the world.
+    #[inline(always)]
+    pub fn shift(&mut self, body: &Body, old: Rect, new: Rect) {
+        if (old.left ^ new.left) | (old.top ^ new.top) < CELL {
+            let place = body.cell.load(Relaxed) as usize;
+            self.row(new).buckets[place / MAX_LANES].boxes[place % MAX_LANES] = pack(new);
+        } else {
+            self.refile(body, Some(old), Some(new));
         }
     }
 
@@ -244,16 +311,16 @@ impl Row {
             let bucket = &mut self.buckets[index];
             let vacancies =
                 bucket.boxes.iter().rev().fold(0_u32, |bits, &packed| bits << 1 | u32::from(packed == VACANT));
-            if vacancies != 0 {
-                let lane = vacancies.trailing_zeros() as usize;
+            if let lane @ ..PLACES = vacancies.trailing_zeros() as usize {
                 (bucket.boxes[lane], bucket.slots[lane]) = (packed, slot);
                 return index * MAX_LANES + lane;
             }
             if bucket.next() == 0 {
-                self.buckets[index].boxes[PLACES] = self.spare.pop().unwrap_or_else(|| {
+                let next = self.spare.pop().unwrap_or_else(|| {
                     self.buckets.push(Bucket::EMPTY);
                     self.buckets.len() as u32 - 1
                 });
+                self.buckets[index].link(next as usize);
             }
             index = self.buckets[index].next();
         }
@@ -264,11 +331,12 @@ impl Row {
         let bucket = &mut self.buckets[index];
         bucket.boxes[place % MAX_LANES] = VACANT;
         if index != column && bucket.boxes[..PLACES].iter().all(|&packed| packed == VACANT) {
-            let (after, mut before) = (std::mem::take(&mut bucket.boxes[PLACES]), column);
+            let (after, mut before) = (bucket.next(), column);
+            bucket.link(0);
             while self.buckets[before].next() != index {
                 before = self.buckets[before].next();
             }
-            self.buckets[before].boxes[PLACES] = after;
+            self.buckets[before].link(after);
             self.spare.push(index as u32);
         }
     }
@@ -283,7 +351,7 @@ pub(crate) struct Lookup<'a> {
     coarse: &'a [Level],
 }
 
-impl Lookup<'_> {
+impl<'a> Lookup<'a> {
     /// A slot that no mover has.
     pub const NOBODY: usize = u32::MAX as usize;
 
@@ -299,41 +367,57 @@ impl Lookup<'_> {
         }
     }
 
-    /// Cells go two by two, which for a small mover is always one round and so never a mispredicted branch.
+    /// What one look at four cells says of an `area` that is in the world, if that says everything.
+    #[inline(always)]
+    pub fn glance<S: Simd>(self, simd: S, area: Rect) -> Option<Glance<'a>> {
+        let (column, row) = self.first_cell(area);
+        let mut is_all = (cell(area.right - 1) < column + 2) & (cell(area.bottom - 1) < row + 2);
+        if let [next, coarse @ ..] = self.coarse {
+            let larger = Self { scale: &next.scale, rows: &next.rows, first: 0, coarse };
+            larger.each(simd, area, Self::NOBODY, |_| is_all = false);
+        }
+        let quad = self.quad(area, column, row);
+        let found = quad.meeting(simd);
+        (is_all & (found & Quad::LINKS == 0)).then_some(Glance { buckets: quad.buckets, found })
+    }
+
     #[inline(always)]
     fn each_in_level<S: Simd>(self, simd: S, area: Rect, except: u32, visit: &mut impl FnMut(usize)) {
         let Some(units) = self.scale.units(area).filter(|_| self.scale.largest.width > 0) else { return };
-        let first_column = cell((units.left + 1 - self.scale.largest.width).max(0));
-        let (mut column, mut row) = (first_column, cell((units.top + 1 - self.scale.largest.height).max(0)));
+        let (first_column, mut row) = self.first_cell(units);
+        let mut column = first_column;
         while row <= cell(units.bottom - 1) {
-            let across = [column, column + 1].map(|column| limits(units.left, units.right, column));
-            let down = [row, row + 1].map(|row| limits(units.top, units.bottom, row) << 16);
-            let rows = [row, row + 1]
-                .map(|row| self.rows.get(row + ROWS_ABOVE - self.first).map_or(&[][..], |row| &row.buckets));
-            let mut buckets =
-                [0, 1, 2, 3].map(|corner| rows[corner / 2].get(column + corner % 2).unwrap_or(&Bucket::EMPTY));
-            loop {
-                let (mut found, mut more) = (0, 0);
-                for (corner, bucket) in buckets.iter().enumerate() {
-                    found |= bucket.within(simd, across[corner % 2] | down[corner / 2], except) << (corner * MAX_LANES);
-                    more |= bucket.next();
-                }
-                while found != 0 {
-                    let bit = found.trailing_zeros() as usize;
-                    visit(buckets[bit / MAX_LANES].slots[bit % MAX_LANES] as usize);
-                    found &= found - 1;
-                }
-                if more == 0 {
-                    break;
-                }
-                for (corner, bucket) in buckets.iter_mut().enumerate() {
-                    *bucket = if bucket.next() == 0 { &Bucket::EMPTY } else { &rows[corner / 2][bucket.next()] };
-                }
-            }
+            self.quad(units, column, row).each(simd, except, visit);
             column += 2;
             if column > cell(units.right - 1) {
                 (column, row) = (first_column, row + 2);
             }
         }
+    }
+
+    /// The first column and row from which a box can reach `units`.
+    #[inline(always)]
+    fn first_cell(self, units: Rect) -> (usize, usize) {
+        let Size { width, height } = self.scale.largest;
+        (cell((units.left + 1 - width).max(0)), cell((units.top + 1 - height).max(0)))
+    }
+
+    #[inline(always)]
+    fn quad(self, units: Rect, column: usize, row: usize) -> Quad<'a> {
+        let index = row + ROWS_ABOVE - self.first;
+        let rows: [&[Bucket]; 2] =
+            [&self.rows[index].buckets, self.rows.get(index + 1).map_or(&[], |row| &row.buckets)];
+        let pair = |row: &'a [Bucket]| row.get(column..column + 2).unwrap_or(&[Bucket::EMPTY; 2]);
+        let (upper, lower) = (pair(rows[0]), pair(rows[1]));
+        let buckets = [&upper[0], &upper[1], &lower[0], &lower[1]];
+        let from_corner = units.moved(Point::new(column as i32, row as i32) * -CELL);
+        // A box meets the area if it starts by the area's last pixel and ends after its first.
+        let limits = bytes(Rect {
+            left: (from_corner.right - 1).min(2 * CELL),
+            top: (from_corner.bottom - 1).min(2 * CELL),
+            right: (from_corner.left + 1).max(0),
+            bottom: (from_corner.top + 1).max(0),
+        });
+        Quad { rows, buckets, limits }
     }
 }

@@ -1,7 +1,6 @@
 //! Reading and changing one mover.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::form::Look;
 use super::mover::check_mass;
@@ -249,7 +248,9 @@ impl MoverMut<'_> {
     pub fn set_response(&mut self, target: impl Into<Target>, response: Response) -> Result<()> {
         let target = target.into();
         target.check(response)?;
-        Arc::make_mut(&mut self.body().kind).responses.set(target, response);
+        let mut kind = (*self.body().kind).clone();
+        kind.responses.set(target, response);
+        self.body().kind = self.world.movers.wardrobe.kind(kind);
         self.world.movers.unsettle(self.slot);
         Ok(())
     }

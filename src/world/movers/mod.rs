@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 pub(super) use body::{Body, Kind, State};
 pub(super) use form::Look;
-pub(super) use grid::{Grid, Lookup, Section};
+pub(super) use grid::{Glance, Grid, Lookup, Section};
 pub use handle::{MoverMut, MoverRef};
 pub use mover::{Mover, Walk};
 

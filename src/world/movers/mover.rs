@@ -85,6 +85,7 @@ impl Mover {
             costume: Costume { frames, ticks_per_frame, hitbox: None },
             name: None,
             numbered: false,
+            drifts: false,
         };
         Self {
             shape: None,

@@ -62,23 +62,30 @@ pub(super) struct Journey<'a, S: Simd> {
 impl<'a, S: Simd> Journey<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, body: &'a Body, log: &'a mut Log) -> Self {
-        let mut inside = SmallVec::new();
-        if let Some(extra) = &body.extra {
-            inside.extend(extra.inside.iter().copied().filter(|&thing| stage.holds(body.placed(), thing)));
-        }
-        let plain = inside.is_empty() && !body.kind.watch && body.kind.trail.is_none();
-        Self {
+        let mut journey = Self {
             sight: Sight::new(simd, stage, lookup, body),
             at: body.position(),
             first_contact: log.contacts.len(),
             log,
-            inside,
-            plain,
+            inside: SmallVec::new(),
+            plain: body.kind.drifts,
+        };
+        if body.extra.is_some() || !body.kind.drifts {
+            journey
+                .inside
+                .extend(body.extra().inside.iter().copied().filter(|&thing| stage.holds(body.placed(), thing)));
+            journey.plain = journey.is_plain();
         }
+        journey
+    }
+
+    fn is_plain(&self) -> bool {
+        let kind = &self.sight.body.kind;
+        self.inside.is_empty() && !kind.watch && kind.trail.is_none()
     }
 
     #[inline(always)]
-    pub fn end(self) {
+    pub fn end(&mut self) {
         let body = self.sight.body;
         if body.extra.is_some() && self.at != body.position() {
             self.log.to_review.push(body.id.slot() as u32);
@@ -243,6 +250,6 @@ impl<'a, S: Simd> Journey<'a, S> {
             self.log.contacts.extend((!holds).then_some(Contact::Left { slot, with }));
             holds
         });
-        self.plain = self.inside.is_empty() && !body.kind.watch && body.kind.trail.is_none();
+        self.plain = self.is_plain();
     }
 }

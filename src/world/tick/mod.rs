@@ -15,14 +15,14 @@ mod settle;
 mod sight;
 mod walk;
 
-use std::collections::BTreeMap;
-
 use contact::Log;
 use journey::{Journey, Trip};
+use plan::Course;
 use sight::Stage;
+use smallvec::SmallVec;
 
 use super::World;
-use super::movers::{Body, Section};
+use super::movers::Section;
 use crate::base::geometry::Sides;
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
@@ -51,7 +51,7 @@ impl Clone for Scratch {
 
 #[derive(Default)]
 struct BandWork {
-    trips: Vec<Trip>,
+    courses: Vec<Course>,
     log: Log,
 }
 
@@ -80,7 +80,7 @@ impl World {
         self.drive_platforms(&mut scratch.log);
         self.resolve(&mut scratch.log, &mut scratch.aftermath);
 
-        let trips = self.plan_trips(&mut scratch);
+        let trips = self.plan_all(&mut scratch);
         for first in 0..2 {
             self.move_bands(&mut scratch.bands, first, trips >= TRIPS_FOR_THREADS);
         }
@@ -104,23 +104,28 @@ impl World {
     fn move_bands(&mut self, bands: &mut [BandWork], first: usize, worthwhile: bool) {
         let stage = Stage { scenery: &self.scenery, bodies: &self.movers.bodies, background: self.looks.background };
         let work = bands.iter_mut().skip(first).step_by(2).zip(self.movers.grid.sections(first));
-        parallel::for_each(work.filter(|(band, _)| !band.trips.is_empty()), worthwhile, |(band, section)| {
+        parallel::for_each(work.filter(|(band, _)| !band.courses.is_empty()), worthwhile, |(band, section)| {
             with_simd!(stage.scenery.canvas.instructions, simd => move_band(simd, &stage, section, band));
         });
     }
 
     /// Moves one at a time, except that a mover that must wait lets the one in its way go first.
     fn move_in_turn(&mut self, trips: &mut Vec<Trip>, log: &mut Log) {
-        let mut pending: BTreeMap<u32, Trip> = trips.drain(..).map(|trip| (trip.slot, trip)).collect();
-        let mut started = Vec::new();
-        while let Some(mut trip) = started.pop().or_else(|| pending.pop_first().map(|(_, trip)| trip)) {
-            // From now on nobody waits for it, so a ring of followers cannot wait for ever.
-            self.movers.bodies[trip.slot as usize].set_heading(Sides::NONE);
-            if let Some(leader) = self.journey(trip.slot as usize, log, Errand::Travel(&mut trip)) {
-                started.push(trip);
-                started.extend(pending.remove(&leader));
+        trips.sort_by_key(|trip| trip.slot);
+        let mut started = SmallVec::<[usize; 8]>::new();
+        for first in 0..trips.len() {
+            started.extend((self.movers.bodies[trips[first].slot as usize].heading() != Sides::NONE).then_some(first));
+            while let Some(index) = started.pop() {
+                let slot = trips[index].slot as usize;
+                // From now on nobody waits for it, so a ring of followers cannot wait for ever.
+                self.movers.bodies[slot].set_heading(Sides::NONE);
+                if let Some(leader) = self.journey(slot, log, Errand::Travel(&mut trips[index])) {
+                    started.push(index);
+                    started.extend(trips.binary_search_by_key(&leader, |trip| trip.slot));
+                }
             }
         }
+        trips.clear();
     }
 
     /// Moves one mover on this thread, and returns whom it must wait for.
@@ -173,19 +178,42 @@ enum Errand<'a> {
 }
 
 #[inline(always)]
-fn move_band<S: Simd>(simd: S, stage: &Stage, mut section: Section, BandWork { trips, log }: &mut BandWork) {
-    for trip in trips.iter_mut() {
-        let body: &Body = &stage.bodies[trip.slot as usize];
-        let before = body.pixel_bounds();
-        let mut journey = Journey::new(simd, stage, section.lookup(), body, log);
-        let waits = journey.travel(trip).is_some();
-        journey.end();
-        if waits {
-            log.waiting.push(*trip);
-        } else {
-            body.set_heading(Sides::NONE);
+fn move_band<S: Simd>(simd: S, stage: &Stage, mut section: Section, BandWork { courses, log }: &mut BandWork) {
+    let (frame, solid) = (stage.scenery.canvas.bounds(), &*stage.scenery.solid);
+    for courses in courses.chunks(32) {
+        // A band's movers lie all over memory. Reading them in one go lets the cache misses overlap.
+        std::hint::black_box(
+            courses.iter().fold(0, |all, course| all | stage.bodies[course.slot as usize].heading().0),
+        );
+        for course in courses {
+            let (body, travel) = (&stage.bodies[course.slot as usize], course.travel());
+            let before = body.pixel_bounds();
+            let area = before.swept(travel);
+            let in_the_open = course.may_leap && frame.encloses(area) && !solid.any_within(simd, area);
+            match if in_the_open { section.lookup().glance(simd, area) } else { None } {
+                Some(glance) if glance.is_alone() => {
+                    body.set_position(body.position() + travel);
+                    body.set_heading(Sides::NONE);
+                    section.shift(body, before, before.moved(travel));
+                }
+                glance => {
+                    let mut trip = course.trip(body);
+                    let mut journey = Journey::new(simd, stage, section.lookup(), body, log);
+                    if let Some(glance) = glance {
+                        journey.sight.adopt(area, glance);
+                    }
+                    let waits = journey.travel(&mut trip).is_some();
+                    journey.end();
+                    drop(journey);
+                    if waits {
+                        log.waiting.push(trip);
+                    } else {
+                        body.set_heading(Sides::NONE);
+                    }
+                    section.relocate(body, before);
+                }
+            }
         }
-        section.relocate(body, before);
     }
-    trips.clear();
+    courses.clear();
 }

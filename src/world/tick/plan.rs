@@ -5,8 +5,65 @@ use super::{BandWork, Scratch, UNIT};
 use crate::base::geometry::Sides;
 use crate::base::limits::SPEED;
 use crate::probe::Path;
-use crate::world::movers::{Body, Grid, Section, State};
-use crate::{Point, Pose, Response, Side, Thing, Vec2, World};
+use crate::world::movers::{Body, Section, State};
+use crate::{Point, Pose, Rect, Side, Thing, Vec2, World};
+
+/// A mover's travel for one tick. Most go all the way in one leap, and never need a [`Trip`].
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    pub slot: u32,
+    steps: [i16; 2],
+    /// The remainder as the tick began.
+    start: Point,
+    pressed: Sides,
+    /// Whether nothing needs to be done along its way if that is clear.
+    pub may_leap: bool,
+}
+
+impl Course {
+    /// Adds gravity to a mover's velocity, and that to its remainder.
+    #[inline(always)]
+    fn new(slot: usize, body: &mut Body, gravity: Vec2, pressed: Sides) -> Self {
+        let limited = |speed: f32| if speed.abs() > SPEED { SPEED.copysign(speed) } else { speed };
+        let wanted = body.velocity + body.gravity(gravity);
+        body.velocity = Vec2::new(limited(wanted.x), limited(wanted.y));
+        let (across, x) = advance(body.velocity.x, &mut body.remainder.x, 0, pressed);
+        let (down, y) = advance(body.velocity.y, &mut body.remainder.y, 1, pressed);
+        Self { slot: slot as u32, steps: [across, down], start: Point::new(x, y), pressed, may_leap: false }
+    }
+
+    #[inline(always)]
+    pub fn travel(&self) -> Point {
+        Point::new(self.steps[0].into(), self.steps[1].into())
+    }
+
+    #[inline(always)]
+    pub fn trip(&self, body: &Body) -> Trip {
+        let (x, y) = (units(body.velocity.x), units(body.velocity.y));
+        let progress = [(self.start.x * x.signum()).into(), (self.start.y * y.signum()).into()];
+        let path = Path::new(self.travel(), [x.abs().into(), y.abs().into()], progress, UNIT.into());
+        Trip { slot: self.slot, path, pressed: self.pressed, leaning: None }
+    }
+}
+
+impl Scratch {
+    /// Queues a course: in its band if its kind is `local` and it stays in that band's section, and else for later.
+    #[inline(always)]
+    fn file(&mut self, course: Course, body: &Body, frame: Rect, local: bool) {
+        let travel = course.travel();
+        let towards = |steps: i32, back: Side| (u8::from(steps < 0) | u8::from(steps > 0) << 1) << back as u8;
+        body.set_heading(Sides(towards(travel.x, Side::Left) | towards(travel.y, Side::Up)));
+        if local && body.form.is_small && travel.y.abs() <= Section::REACH {
+            let band = body.pixel_bounds().top.min(frame.bottom - 1).max(0) as usize / Section::BAND as usize;
+            // Whether a slow mover has a step due cannot be predicted, so this takes no branch on it.
+            let courses = &mut self.bands[band].courses;
+            courses.push(course);
+            courses.truncate(courses.len() - usize::from(course.steps == [0, 0]));
+        } else if travel != Point::ZERO {
+            self.serial.push(course.trip(body));
+        }
+    }
+}
 
 impl World {
     /// Whether nothing will happen until something is changed from outside.
@@ -27,57 +84,58 @@ impl World {
             && Side::of(body.gravity(self.gravity)).all(held)
     }
 
-    /// Sorts the trips of all but the platforms into their bands or the serial queue, and counts those in bands.
-    pub(super) fn plan_trips(&mut self, scratch: &mut Scratch) -> usize {
-        let last_row = self.bounds().bottom - 1;
-        scratch.bands.resize_with((last_row / Section::BAND + 1) as usize, BandWork::default);
-        let (mut next, mut count) = (0, 0);
+    /// Sorts all but the platforms into their bands or the serial queue, and counts those in bands.
+    pub(super) fn plan_all(&mut self, scratch: &mut Scratch) -> usize {
+        let frame = self.bounds();
+        scratch.bands.resize_with(((frame.bottom - 1) / Section::BAND + 1) as usize, BandWork::default);
+        let mut next = 0;
         while let Some(slot) = self.movers.next_awake(next) {
             next = slot + 1;
-            if self.movers.bodies[slot].kind.platform {
-                continue;
-            }
-            let Some(trip) = self.plan(slot) else { continue };
-            let (body, travel) = (&self.movers.bodies[slot], trip.path.remaining());
-            let towards = |steps: i32, back: Side| u8::from(steps != 0) << (back as u8 + u8::from(steps > 0));
-            body.set_heading(Sides(towards(travel.x, Side::Left) | towards(travel.y, Side::Up)));
-
-            let (bounds, kind) = (body.pixel_bounds(), &body.kind);
-            let wraps = [Side::Up, Side::Down].into_iter().any(|side| kind.responses.to_edge(side) == Response::Wrap);
-            let stays_in_section = bounds.right - bounds.left <= Grid::SMALL
-                && bounds.bottom - bounds.top <= Grid::SMALL
-                && travel.y.abs() <= Section::REACH
-                && kind.walk.is_none()
-                && kind.trail.is_none()
-                && (!wraps || self.bounds().encloses(bounds.swept(travel)));
-            if stays_in_section {
-                scratch.bands[(bounds.top.clamp(0, last_row) / Section::BAND) as usize].trips.push(trip);
-                count += 1;
-            } else {
-                scratch.serial.push(trip);
+            let body = &mut self.movers.bodies[slot];
+            let drifts = body.kind.drifts
+                && body.extra.is_none()
+                && body.state == State::Moving
+                && body.pressed == Sides::NONE
+                && body.velocity != Vec2::ZERO;
+            if drifts {
+                scratch.file(
+                    Course { may_leap: true, ..Course::new(slot, body, self.gravity, Sides::NONE) },
+                    body,
+                    frame,
+                    true,
+                );
+            } else if !body.kind.platform {
+                self.plan_with_care(slot, scratch);
             }
         }
-        count
+        scratch.bands.iter().map(|band| band.courses.len()).sum()
     }
 
-    /// A mover's trip for this tick, if it has a step to take.
-    #[inline(always)]
-    pub(super) fn plan(&mut self, slot: usize) -> Option<Trip> {
-        let body = &self.movers.bodies[slot];
-        if (body.state != State::Moving || body.extra.is_some() || body.velocity == Vec2::ZERO) && !self.prepare(slot) {
-            return None;
-        }
-        let body = &mut self.movers.bodies[slot];
-        let wanted = body.velocity + body.gravity(self.gravity);
-        body.velocity = Vec2::new(wanted.x.clamp(-SPEED, SPEED), wanted.y.clamp(-SPEED, SPEED));
-        let pressed = std::mem::take(&mut body.pressed);
-        let x = Travel::new(body.velocity.x, &mut body.remainder.x, 0, pressed);
-        let y = Travel::new(body.velocity.y, &mut body.remainder.y, 1, pressed);
-        let path = Path::new(Point::new(x.steps, y.steps), [x.speed, y.speed], [x.progress, y.progress], UNIT.into());
-        (!path.is_done()).then_some(Trip { slot: slot as u32, path, pressed, leaning: None })
+    #[inline(never)]
+    fn plan_with_care(&mut self, slot: usize, scratch: &mut Scratch) {
+        let Some(course) = self.plan(slot) else { return };
+        let (body, frame) = (&self.movers.bodies[slot], self.bounds());
+        let wraps =
+            body.kind.responses.wraps_vertically() && !frame.encloses(body.pixel_bounds().swept(course.travel()));
+        let may_leap = body.extra.is_none() && !body.kind.watch;
+        scratch.file(
+            Course { may_leap, ..course },
+            body,
+            frame,
+            !wraps && body.kind.walk.is_none() && body.kind.trail.is_none(),
+        );
     }
 
-    /// Does what comes before the travel of a mover with more to it than a velocity. False if it will not travel.
+    /// A mover's course for this tick, unless it is at rest.
+    pub(super) fn plan(&mut self, slot: usize) -> Option<Course> {
+        self.prepare(slot).then(|| {
+            let body = &mut self.movers.bodies[slot];
+            let pressed = std::mem::take(&mut body.pressed);
+            Course::new(slot, body, self.gravity, pressed)
+        })
+    }
+
+    /// Does what comes before a mover's travel. False if it will not travel.
     fn prepare(&mut self, slot: usize) -> bool {
         if self.movers.bodies[slot].state != State::Moving {
             self.movers.sleep(slot);
@@ -139,23 +197,26 @@ fn follow_route(body: &mut Body) {
     body.extra_mut().waypoint = next;
 }
 
-/// One axis of a trip. Speed and progress are in [`UNIT`]s, towards where it is going.
-struct Travel {
-    steps: i32,
-    speed: i64,
-    progress: i64,
+/// A speed in [`UNIT`]s.
+#[inline(always)]
+fn units(speed: f32) -> i32 {
+    // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits.
+    (f64::from(speed) * f64::from(UNIT) + (3_u64 << 51) as f64).to_bits() as i32
 }
 
-impl Travel {
-    /// A mover that is pushing against something is flush with it, so its first step is due at
-    /// once. That is what has it read the ground in every tick, however weak gravity is.
-    #[inline(always)]
-    fn new(velocity: f32, remainder: &mut i32, axis: usize, pressed: Sides) -> Self {
-        // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits.
-        let units = (f64::from(velocity) * f64::from(UNIT) + (3_u64 << 51) as f64).to_bits() as i32;
-        let flush = pressed != Sides::NONE && units != 0 && pressed.contains(Side::on_axis(axis, units > 0));
-        let start = if flush { (UNIT - 1) * units.signum() } else { *remainder };
-        *remainder = if flush { 0 } else { (start + units) % UNIT };
-        Self { steps: (start + units) / UNIT, speed: units.abs().into(), progress: (start * units.signum()).into() }
+/// Adds a tick's travel to one axis of a remainder. Returns the whole steps, and what it started from.
+///
+/// A mover that is pushing against something is flush with it, so its first step is due at once.
+/// That is what has it read the ground in every tick, however weak gravity is.
+#[inline(always)]
+fn advance(speed: f32, remainder: &mut i32, axis: usize, pressed: Sides) -> (i16, i32) {
+    let units = units(speed);
+    if pressed != Sides::NONE && units != 0 && pressed.contains(Side::on_axis(axis, units > 0)) {
+        let start = (UNIT - 1) * units.signum();
+        *remainder = 0;
+        return (((start + units) / UNIT) as i16, start);
     }
+    let (start, steps) = (*remainder, (*remainder + units) / UNIT);
+    *remainder += units - steps * UNIT;
+    (steps as i16, start)
 }

@@ -11,7 +11,8 @@ impl World {
         let mut platforms: Vec<usize> = self.movers.platforms.iter().map(|id| id.slot()).collect();
         platforms.sort_unstable();
         for slot in platforms {
-            let Some(mut trip) = self.movers.is_awake(slot).then(|| self.plan(slot)).flatten() else { continue };
+            let Some(course) = self.movers.is_awake(slot).then(|| self.plan(slot)).flatten() else { continue };
+            let mut trip = course.trip(&self.movers.bodies[slot]);
             while !trip.path.is_done() {
                 let side = trip.path.next_side();
                 if self.drive(slot, side, log) {

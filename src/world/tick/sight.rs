@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::base::simd::{Simd, with_simd};
 use crate::probe::{Seen, first_beyond};
 use crate::shape::Placed;
-use crate::world::movers::{Body, Lookup};
+use crate::world::movers::{Body, Glance, Lookup};
 use crate::world::scenery::Scenery;
 use crate::{Color, MaterialId, Point, Rect, Response, Side, Strip, Thing, World};
 
@@ -72,6 +72,19 @@ impl<'a, S: Simd> Sight<'a, S> {
             |slot| self.near.push(&stage.bodies[slot]),
         );
         self.fixed_near || !self.near.is_empty()
+    }
+
+    /// As [`Self::survey`], for an area without scenery at which the grid has had a glance already.
+    #[inline(always)]
+    pub fn adopt(&mut self, area: Rect, glance: Glance) {
+        let bodies = self.stage.bodies;
+        self.surveyed = area;
+        glance.each(
+            self.simd,
+            self.body.id.slot(),
+            #[inline(always)]
+            |slot| self.near.push(&bodies[slot]),
+        );
     }
 
     /// Whether a surveyed strip holds nothing at all.
