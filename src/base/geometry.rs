@@ -24,6 +24,7 @@ impl Point {
     }
 
     /// Brought into the range in which sums of coordinates cannot overflow.
+    #[inline]
     pub(crate) fn clamped(self) -> Self {
         Self::new(self.x.clamp(-COORDINATE, COORDINATE), self.y.clamp(-COORDINATE, COORDINATE))
     }

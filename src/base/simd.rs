@@ -54,6 +54,27 @@ pub(crate) fn bit_range(first: i32, end: i32) -> u32 {
     (u32::MAX << first.max(0)) & (u32::MAX >> (32 - end.min(32)))
 }
 
+/// The places of the bits that are set, the lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = u32> {
+    let mut bits = bits.into();
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let lowest = (bits != 0).then(|| bits.trailing_zeros());
+            bits &= bits.wrapping_sub(1);
+            lowest
+        },
+    )
+}
+
+/// The place of each lane's lowest bit, read from the exponent of a float.
+#[inline(always)]
+pub(crate) fn lowest_bit<S: Simd>(words: Lanes<S>) -> Lanes<S> {
+    let bit: S::i32s = (words & !(words - 1)).bitcast();
+    ((bit.to_float::<S::f32s>().bitcast::<Lanes<S>>() >> 23) + 1) & 31
+}
+
 /// A family of vector instructions. All give the same bytes; the widest is the default.
 #[derive(Clone, Copy)]
 pub struct InstructionSet(pub(crate) Level);

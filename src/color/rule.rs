@@ -22,8 +22,14 @@ pub enum Rule {
 
 impl Rule {
     /// Whether `pixel` passes the test.
+    #[inline]
     pub fn matches(self, pixel: Color) -> bool {
-        pixel.is_solid() && self.color().is_none_or(|color| color.gap(pixel) <= self.tolerance())
+        pixel.is_solid()
+            && match self {
+                Self::Color(color) => color.opaque().word() == pixel.opaque().word(),
+                Self::Near { color, tolerance } => color.gap(pixel) <= tolerance,
+                Self::Any => true,
+            }
     }
 
     /// The colour that it names, if any.
@@ -83,13 +89,15 @@ impl Palette {
 
     /// The index of the rule that `pixel` belongs to. Of several that match, the nearest in colour
     /// wins, then the first; [`Rule::Any`] comes last.
+    #[inline]
     pub fn classify(&self, pixel: Color) -> Option<usize> {
         if self.paper == Some(pixel.opaque()) {
             return None;
         }
-        let matching = self.rules.iter().enumerate().filter(|(_, rule)| rule.matches(pixel));
+        let mut matching = self.rules.iter().enumerate().filter(|(_, rule)| rule.matches(pixel));
         let distance = |rule: &Rule| rule.color().map_or(u32::MAX, |color| color.distance_squared(pixel));
-        matching.min_by_key(|(_, rule)| distance(rule)).map(|(index, _)| index)
+        let first = matching.next()?;
+        Some(matching.fold(first, |best, next| if distance(next.1) < distance(best.1) { next } else { best }).0)
     }
 
     /// [`Self::classify`] for pixels that come in runs of one colour.

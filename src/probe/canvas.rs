@@ -1,7 +1,7 @@
 //! Probing a bare canvas.
 
 use super::sweep::{Seen, Sweep, Terrain, sweep};
-use super::{Ray, RayHit, ray_normal};
+use super::{Ray, RayHit, empty_strips, ray_normal};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
 use crate::raster::Sieve;
@@ -149,6 +149,12 @@ impl Terrain for Surveyed<'_> {
     #[inline(always)]
     fn read_strip<S: Simd>(&self, simd: S, strip: Placed, _: Side) -> Option<Seen<Obstacle>> {
         self.probe.seen(strip.first_shared(simd, self.obstacles.as_ref()?.at(Point::ZERO))?)
+    }
+
+    #[inline(always)]
+    fn empty_strips<S: Simd>(&self, simd: S, strip: Placed, side: Side, most: i32) -> i32 {
+        let Some(obstacles) = &self.obstacles else { return most };
+        empty_strips(simd, strip, side, most, obstacles.at(Point::ZERO))
     }
 
     #[inline(always)]

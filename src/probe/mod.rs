@@ -4,6 +4,7 @@ mod canvas;
 mod normal;
 mod path;
 mod ray;
+mod straight;
 mod strip;
 mod sweep;
 
@@ -11,6 +12,7 @@ pub use canvas::{Obstacle, Overlap, Probe};
 pub(crate) use normal::{estimate_normal, ray_normal};
 pub(crate) use path::Path;
 pub use ray::{Ray, RayHit};
+pub(crate) use straight::empty_strips;
 pub use strip::Strip;
 pub use sweep::{Hit, Sweep};
 pub(crate) use sweep::{Seen, Terrain, first_beyond, sweep};

@@ -56,10 +56,15 @@ impl Path {
 
     #[inline(always)]
     pub fn take(&mut self, side: Side) {
+        self.take_many(side, 1);
+    }
+
+    #[inline(always)]
+    pub fn take_many(&mut self, side: Side, steps: i32) {
         let horizontal = side.is_horizontal();
-        self.left[0] -= i32::from(horizontal);
-        self.left[1] -= i32::from(!horizontal);
-        self.lead += if horizontal { self.interval[0] } else { -self.interval[1] };
+        self.left[0] -= i32::from(horizontal) * steps;
+        self.left[1] -= i32::from(!horizontal) * steps;
+        self.lead += i64::from(steps) * if horizontal { self.interval[0] } else { -self.interval[1] };
     }
 
     /// Gives up the steps left along the axis of `side`.

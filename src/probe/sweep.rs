@@ -10,6 +10,8 @@ use crate::{Color, Point, Rect, Side, Silhouette};
 
 /// The longest leg, in pixels along either axis.
 const LEG: i32 = 32;
+/// The shortest straight leg whose strips are read all at once.
+const FEWEST_AT_ONCE: i32 = 3;
 
 /// Where a sweep ended, and why. `T` says what was hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +66,9 @@ pub(crate) trait Terrain {
 
     fn read_strip<S: Simd>(&self, simd: S, strip: Placed, side: Side) -> Option<Seen<Self::Thing>>;
 
+    /// How many of the next `most` strips on one side surely hold nothing. `strip` is the first of them.
+    fn empty_strips<S: Simd>(&self, simd: S, strip: Placed, side: Side, most: i32) -> i32;
+
     /// As [`Self::read_strip`], for a strip of one pixel.
     fn read_pixel(&self, at: Point, side: Side) -> Option<Seen<Self::Thing>>;
 }
@@ -73,6 +78,12 @@ pub(super) trait Front: Copy {
     fn bounds(self) -> Rect;
     fn read<S: Simd, T: Terrain>(self, simd: S, terrain: &T, at: Point, side: Side) -> Option<Seen<T::Thing>>;
     fn first_beyond(self, frame: Rect, at: Point, side: Side) -> Point;
+
+    /// How many of `most` steps to `side` need not be read one by one.
+    #[inline(always)]
+    fn skip<S: Simd>(self, _: S, _: &impl Terrain, _: Point, _: Side, _most: i32) -> i32 {
+        0
+    }
 }
 
 impl Front for &Stencil {
@@ -88,6 +99,11 @@ impl Front for &Stencil {
 
     fn first_beyond(self, frame: Rect, at: Point, side: Side) -> Point {
         first_beyond(self, frame, at, side)
+    }
+
+    #[inline(always)]
+    fn skip<S: Simd>(self, simd: S, terrain: &impl Terrain, at: Point, side: Side, most: i32) -> i32 {
+        terrain.empty_strips(simd, self.strip(side).mask.at(at), side, most)
     }
 }
 
@@ -136,6 +152,13 @@ pub(super) fn follow<S: Simd, T: Terrain>(
         if !occupied && !fenced {
             (path, at) = (later, at + leg);
             continue;
+        }
+        if let (false, length @ FEWEST_AT_ONCE..=LEG, 0) = (fenced, (leg.x + leg.y).abs(), leg.x.abs().min(leg.y.abs()))
+        {
+            let side = path.next_side();
+            let steps = front.skip(simd, terrain, at, side, length);
+            path.take_many(side, steps);
+            at += side.step() * steps;
         }
         while path.remaining() != later.remaining() {
             let side = path.next_side();

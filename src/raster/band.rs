@@ -3,19 +3,24 @@
 //! There are three kinds of coverage (a rectangle, a mask, spans) and a few kinds of [`Ink`]. Part of
 //! a vector is painted by loading it, choosing lanes and storing it whole, so ragged edges take no branches.
 
-use super::command::{Command, Fill, Op, Sources};
-use super::ink::{Ink, Picture, Set, Tint, from_pixels, load, to_pixels};
-use super::occlusion;
+use super::command::{Command, Op, Sources};
+use super::ink::{Ink, Picture, from_pixels, padded_rows, to_pixels, with_ink};
+use super::{occlusion, repeats};
 use crate::base::simd::*;
-use crate::shape::{Opacity, Outline, Placed, Span, TILE_ROWS};
+use crate::shape::{Outline, Placed, Rows, Span, TILE_ROWS};
 use crate::{Canvas, Color, Point, Rect, Sprite};
+
+/// The widest outline that is painted by columns.
+const NARROW: i32 = 32;
 
 pub(super) struct Band<'a, S: Simd> {
     pub simd: S,
     pub area: Rect,
-    pixels: &'a mut [Color],
+    pub pixels: &'a mut [Color],
+    /// The length of a row of `pixels`, which is at least a vector.
+    pub stride: i32,
     /// Whether every pixel is known to be opaque, which makes blending cheaper.
-    opaque: bool,
+    pub opaque: bool,
 }
 
 /// Which pixels of a command's area are painted.
@@ -26,16 +31,35 @@ enum Coverage<'a> {
     Outline(&'a Outline),
 }
 
-impl<'a, S: Simd> Band<'a, S> {
-    #[inline(always)]
-    pub fn new(simd: S, pixels: &'a mut [Color], area: Rect) -> Self {
-        Self { simd, area, pixels, opaque: false }
+#[inline(always)]
+pub(super) fn paint_band<S: Simd>(simd: S, pixels: &mut [Color], area: Rect, commands: &[Command], sources: Sources) {
+    let (width, mut padded) = (area.width() as usize, None);
+    let (rows, stride) = if width >= MAX_LANES {
+        (&mut *pixels, width)
+    } else {
+        (padded.insert(padded_rows(pixels, width)).as_flattened_mut(), MAX_LANES)
+    };
+    Band { simd, area, pixels: rows, stride: stride as i32, opaque: false }.run(commands, sources);
+    for (row, padded) in pixels.chunks_mut(width).zip(padded.iter().flatten()) {
+        row.copy_from_slice(&padded[..width]);
     }
+}
 
+impl<S: Simd> Band<'_, S> {
     #[inline(always)]
-    pub fn run(mut self, commands: &[Command], sources: Sources) {
-        for run in commands.chunk_by(|a, b| occlusion::hides(a) == occlusion::hides(b)) {
-            if occlusion::pays(run, self.area) {
+    fn run(mut self, mut commands: &[Command], sources: Sources) {
+        let overdraw = commands.iter().map(Command::pixels).sum::<u64>() / self.area.size().area() as u64;
+        if overdraw >= repeats::OVERDRAW {
+            let (rects, rest) = commands.split_at(repeats::worthwhile(commands, self.area));
+            repeats::paint(&mut self, rects);
+            commands = rest;
+        }
+        while let Some(first) = commands.first() {
+            let alike = |command: &&Command| occlusion::hides(command) == occlusion::hides(first);
+            let is_piled = overdraw >= occlusion::OVERDRAW;
+            let (run, rest) =
+                commands.split_at(if is_piled { commands.iter().take_while(alike).count() } else { commands.len() });
+            if is_piled && occlusion::pays(run, self.area) {
                 run.iter().for_each(|command| self.note_opacity(command));
                 occlusion::paint_front_to_back(&mut self, run, sources);
             } else {
@@ -44,43 +68,34 @@ impl<'a, S: Simd> Band<'a, S> {
                     self.paint(command, sources);
                 }
             }
+            commands = rest;
         }
     }
 
     #[inline(always)]
-    fn note_opacity(&mut self, command: &Command) {
-        match command.op {
-            Op::Rect(Fill::Set(color)) if !self.opaque => self.opaque = color.a == 255 && command.area() == self.area,
-            Op::Rect(Fill::Set(color))
-            | Op::Stamp(_, Fill::Set(color))
-            | Op::KeptStamp(_, Fill::Set(color))
-            | Op::Outline(_, Fill::Set(color)) => self.opaque &= color.a == 255,
-            _ => {}
+    pub fn note_opacity(&mut self, command: &Command) {
+        let fill = command.fill();
+        if self.opaque {
+            self.opaque = fill.blends | (fill.color.a == 255);
+        } else {
+            self.opaque = command.op() == Op::Rect && fill.color.a == 255 && command.area() == self.area;
         }
     }
 
     #[inline(always)]
     fn paint(&mut self, command: &Command, sources: Sources) {
-        let (area, origin) = (command.area(), command.origin);
-        let (coverage, fill) = match command.op {
-            Op::Rect(fill) => (Coverage::All, fill),
-            Op::Stamp(mask, fill) => (Coverage::Mask(sources.mask(mask).at(origin)), fill),
-            Op::KeptStamp(stamp, fill) => (Coverage::Mask(sources.stamps.mask(stamp).at(origin)), fill),
-            Op::Outline(outline, fill) => (Coverage::Outline(sources.outline(outline)), fill),
-            Op::Sprite(sprite, Opacity::Hard) => {
-                let sprite = sources.sprite(sprite);
-                return self.stamp(area, sprite.0.stencil.body.at(origin), picture::<false>(sprite, origin));
+        let (area, origin, fill) = (command.area(), command.origin, command.fill());
+        let coverage = match command.op() {
+            Op::Rect => Coverage::All,
+            Op::Stamp | Op::KeptStamp => Coverage::Mask(sources.mask(command)),
+            Op::Outline => Coverage::Outline(sources.outline(command)),
+            Op::Sprite if fill.blends => return self.rect(area, picture::<true>(sources.sprite(command), origin)),
+            Op::Sprite => {
+                return self.stamp(area, sources.mask(command), picture::<false>(sources.sprite(command), origin));
             }
-            Op::Sprite(sprite, Opacity::Soft) => {
-                return self.rect(area, picture::<true>(sources.sprite(sprite), origin));
-            }
-            Op::Layer(layer) => return self.layer(area, sources.layers[layer as usize], origin),
+            Op::Layer => return self.layer(area, sources.layer(command), origin),
         };
-        match fill {
-            Fill::Set(color) => self.fill(area, coverage, Set::new(self.simd, color)),
-            Fill::Tint(color) if self.opaque => self.fill(area, coverage, Tint::<S, true>::new(self.simd, color)),
-            Fill::Tint(color) => self.fill(area, coverage, Tint::<S, false>::new(self.simd, color)),
-        }
+        with_ink!(self, fill, ink => self.fill(area, coverage, ink));
     }
 
     #[inline(always)]
@@ -88,28 +103,55 @@ impl<'a, S: Simd> Band<'a, S> {
         match coverage {
             Coverage::All => self.rect(area, ink),
             Coverage::Mask(mask) => self.stamp(area, mask, ink),
-            Coverage::Outline(outline) => outline.spans(
+            Coverage::Outline(outline) => self.outline(area, outline, ink),
+        }
+    }
+
+    #[inline(always)]
+    fn outline(&mut self, area: Rect, outline: &Outline, ink: impl Ink<S>) {
+        let (simd, mut rows) = (self.simd, Rows::default());
+        if area.right - area.left > NARROW || !outline.scan(simd, area, &mut rows) {
+            return outline.spans(
+                simd,
                 area,
                 #[inline(always)]
                 |span| self.span(span, ink),
-            ),
+            );
+        }
+        // Painting a small shape's whole box is quicker than a branch on each row's length.
+        for start in (area.left..area.right).step_by(lanes::<S>() as usize) {
+            let (x, columns) = self.vector(start, area);
+            for (y, (left, right)) in (area.top..area.bottom).zip(rows.ends()) {
+                self.dab(x, y, columns & between(simd, x, left, right), ink);
+            }
         }
     }
 
+    /// A layer has no padding, so no vector may reach beyond the part of its row that shows.
     #[inline(always)]
     fn layer(&mut self, area: Rect, layer: &Canvas, origin: Point) {
+        let (simd, step) = (self.simd, lanes::<S>());
         for y in area.top..area.bottom {
-            let ink = Picture::<true> { pixels: layer.row(y - origin.y), width: 0, origin };
-            self.span(Span { y, left: area.left, right: area.right }, ink);
+            let pixels = &layer.row(y - origin.y)[(area.left - origin.x) as usize..(area.right - origin.x) as usize];
+            if pixels.len() < step as usize {
+                let ((x, columns), mut padded) = (self.vector(area.left, area), [Color::TRANSPARENT; MAX_LANES]);
+                padded[(area.left - x) as usize..][..pixels.len()].copy_from_slice(pixels);
+                self.dab(x, y, columns, Picture::<true> { pixels: &padded, width: 0, origin: Point::new(x, y) });
+            } else {
+                let ink = Picture::<true> { pixels, width: 0, origin: area.position() };
+                let (end, last) = (area.right - (area.right - area.left - 1) % step - 1, area.right - step);
+                self.whole_vectors(Span { y, left: area.left, right: end }, ink);
+                self.dab(last, y, between(simd, last, end, area.right), ink);
+            }
         }
     }
 
     #[inline(always)]
-    fn rect(&mut self, area: Rect, ink: impl Ink<S>) {
+    pub fn rect(&mut self, area: Rect, ink: impl Ink<S>) {
         if area.right - area.left <= lanes::<S>() {
-            let chosen = between(self.simd, area.left, area.left, area.right);
+            let (x, columns) = self.vector(area.left, area);
             for y in area.top..area.bottom {
-                self.dab(area.left, y, chosen, ink);
+                self.dab(x, y, columns, ink);
             }
         } else {
             for y in area.top..area.bottom {
@@ -125,12 +167,12 @@ impl<'a, S: Simd> Band<'a, S> {
             return;
         }
         // A wide stamp goes by aligned vectors; a narrow one is a single vector wherever it lies.
-        let mut x = if area.right - area.left <= lanes::<S>() { area.left } else { area.left & -lanes::<S>() };
-        while x < area.right {
-            let columns = between(self.simd, x, area.left, area.right);
+        let mut start = if area.right - area.left <= lanes::<S>() { area.left } else { area.left & -lanes::<S>() };
+        while start < area.right {
+            let (x, columns) = self.vector(start, area);
             let tile = columns.select(mask.tile(self.simd, x, area.top), splat(self.simd, 0));
             self.tile(x, area.top..area.bottom, tile, ink);
-            x += lanes::<S>();
+            start += lanes::<S>();
         }
     }
 
@@ -145,44 +187,49 @@ impl<'a, S: Simd> Band<'a, S> {
     }
 
     #[inline(always)]
-    fn span(&mut self, Span { y, left, right }: Span, ink: impl Ink<S>) {
-        let (simd, step) = (self.simd, lanes::<S>());
-        if right - left <= step {
-            return self.dab(left, y, between(simd, left, left, right), ink);
+    fn span(&mut self, span: Span, ink: impl Ink<S>) {
+        let (Span { y, left, right }, step) = (span, lanes::<S>());
+        let mut last = left;
+        if right - left > step {
+            let first = left & -step;
+            last = (right - 1) & -step;
+            self.dab(first, y, between(self.simd, first, left, right), ink);
+            self.whole_vectors(Span { y, left: first + step, right: last }, ink);
         }
-        let (first, last) = (left & -step, (right - 1) & -step);
-        self.dab(first, y, between(simd, first, left, right), ink);
-        let mut x = first + step;
-        let middle = self.index(x, y)..self.index(last, y);
-        for pixels in self.pixels[middle].chunks_exact_mut(step as usize) {
-            to_pixels::<S>(ink.paint(from_pixels(simd, pixels), x, y), pixels);
-            x += step;
+        let (x, columns) = self.vector(last, span.bounds());
+        self.dab(x, y, columns, ink);
+    }
+
+    #[inline(always)]
+    fn whole_vectors(&mut self, Span { y, left: mut x, right }: Span, ink: impl Ink<S>) {
+        let range = self.index(x, y)..self.index(right, y);
+        for pixels in self.pixels[range].chunks_exact_mut(lanes::<S>() as usize) {
+            to_pixels::<S>(ink.paint(from_pixels(self.simd, pixels), x, y), pixels);
+            x += lanes::<S>();
         }
-        self.dab(last, y, between(simd, last, left, right), ink);
+    }
+
+    /// The vector that paints the columns of `area` from `start` on: where it lies, and which lanes they are.
+    /// At the end of a row it is moved back, so that no loop has to see to an overhang.
+    #[inline(always)]
+    pub fn vector(&self, start: i32, area: Rect) -> (i32, Choice<S>) {
+        let x = start.min(self.stride - lanes::<S>());
+        (x, between(self.simd, x, start.max(area.left), area.right))
     }
 
     #[inline(always)]
     fn index(&self, x: i32, y: i32) -> usize {
-        (y - self.area.top) as u32 as usize * self.area.right as u32 as usize + x as u32 as usize
+        ((y - self.area.top) * self.stride + x) as u32 as usize
     }
 
-    /// Paints the chosen lanes of the vector at `(x, y)`. The others may lie in the next row.
+    /// Paints the chosen lanes of the vector at `(x, y)`.
     #[inline(always)]
     fn dab(&mut self, x: i32, y: i32, chosen: Choice<S>, ink: impl Ink<S>) {
-        let (simd, start, count) = (self.simd, self.index(x, y), lanes::<S>() as usize);
-        if let Some(pixels) = self.pixels.get_mut(start..start + count) {
-            let under = from_pixels(simd, pixels);
-            to_pixels::<S>(chosen.select(ink.paint(under, x, y), under), pixels);
-        } else {
-            let under = load(simd, self.pixels, start);
-            store_overhanging(chosen.select(ink.paint(under, x, y), under).as_slice(), &mut self.pixels[start..]);
-        }
+        let start = self.index(x, y);
+        let pixels = &mut self.pixels[start..start + lanes::<S>() as usize];
+        let under = from_pixels(self.simd, pixels);
+        to_pixels::<S>(chosen.select(ink.paint(under, x, y), under), pixels);
     }
-}
-
-#[cold]
-fn store_overhanging(lanes: &[u32], pixels: &mut [Color]) {
-    pixels.copy_from_slice(bytemuck::cast_slice(&lanes[..pixels.len()]));
 }
 
 #[inline(always)]

@@ -1,10 +1,12 @@
 //! Turning draws into commands.
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use super::Canvas;
-use super::command::{Fill, Op, Queue, Source};
-use crate::shape::{Mask, Stencil};
+use super::command::{Command, Fill, Op, Source};
+use super::queue::Queue;
+use crate::shape::{Mask, Opacity, Stencil};
 use crate::{Circle, Color, Point, Rect, Shape, Sprite, Text};
 
 /// What a draw does to the pixels that it covers. Calls that take one also take a colour, as `Over`.
@@ -30,9 +32,9 @@ impl Paint {
     fn fill(self) -> Option<Fill> {
         match self {
             Self::Over(Color { a: 0, .. }) => None,
-            Self::Over(color @ Color { a: 255, .. }) | Self::Replace(color) => Some(Fill::Set(color)),
-            Self::Over(color) => Some(Fill::Tint(color)),
-            Self::Erase => Some(Fill::Set(Color::TRANSPARENT)),
+            Self::Over(color @ Color { a: 255, .. }) | Self::Replace(color) => Some(Fill { color, blends: false }),
+            Self::Over(color) => Some(Fill { color, blends: true }),
+            Self::Erase => Some(Fill { color: Color::TRANSPARENT, blends: false }),
         }
     }
 }
@@ -46,20 +48,24 @@ pub struct Batch<'c, 'l> {
 impl<'l> Batch<'_, 'l> {
     /// As [`Canvas::clear`].
     pub fn clear(&mut self, color: Color) {
-        self.queue.begin(self.queue.bounds.size());
-        self.draw(self.queue.bounds, Paint::Replace(color));
+        self.queue.begin(self.queue.bounds().size());
+        self.draw(self.queue.bounds(), Paint::Replace(color));
     }
 
     /// As [`Canvas::draw`].
     #[inline(always)]
     pub fn draw(&mut self, shape: impl Into<Shape>, paint: impl Into<Paint>) {
         let Some(fill) = paint.into().fill() else { return };
-        match shape.into() {
-            Shape::Rect(rect) => self.queue.push(rect, Point::ZERO, Op::Rect(fill)),
+        // The commonest shapes own nothing, and stay in registers if no call to drop them can be made.
+        let shape = ManuallyDrop::new(shape.into());
+        match *shape {
+            Shape::Rect(rect) => self.queue.push(rect, Command::new(Op::Rect, 0, Point::ZERO, fill)),
             Shape::Circle(circle) => self.circle(circle, fill),
-            Shape::Silhouette(silhouette) => self.stamp(&silhouette.stencil, silhouette.position, fill),
-            Shape::Text(text) => self.text(text, fill),
-            shape => self.traced(&shape, fill),
+            _ => match ManuallyDrop::into_inner(shape) {
+                Shape::Silhouette(silhouette) => self.stamp(&silhouette.stencil, silhouette.position, fill),
+                Shape::Text(text) => self.text(text, fill),
+                shape => self.traced(&shape, fill),
+            },
         }
     }
 
@@ -68,24 +74,28 @@ impl<'l> Batch<'_, 'l> {
     pub fn blit(&mut self, sprite: &Sprite, position: impl Into<Point>) {
         let position = position.into();
         let area = Rect::new(position, sprite.size());
-        if area.meets(self.queue.bounds) {
+        if area.meets(self.queue.bounds()) {
             let source = match self.queue.sources.last() {
                 Some(Source::Sprite(last)) if Arc::ptr_eq(&last.0, &sprite.0) => self.queue.last_source(),
                 _ => self.queue.add_source(Source::Sprite(sprite.clone())),
             };
-            self.queue.push(area, position, Op::Sprite(source, sprite.0.opacity));
+            let fill = Fill { color: Color::WHITE, blends: sprite.0.opacity == Opacity::Soft };
+            self.queue.push(area, Command::new(Op::Sprite, source, position, fill));
         }
     }
 
     /// Blends another canvas over this one, with its top left at `position`.
     pub fn layer(&mut self, layer: &'l Canvas<'l>, position: impl Into<Point>) {
-        let position = position.into();
-        self.queue.push(Rect::new(position, layer.size()), position, Op::Layer(self.layers.len() as u32));
+        let position = position.into().clamped();
+        let command =
+            Command::new(Op::Layer, self.layers.len() as u32, position, Fill { color: Color::WHITE, blends: true });
+        let shown = self.queue.bounds().moved(-position).intersection(layer.bounds());
+        layer.storage.drawn_parts(shown).for_each(|part| self.queue.push(part.moved(position), command));
         self.layers.push(layer);
     }
 
     /// Draws a stencil without the cost of a [`Silhouette`](crate::Silhouette) to hold it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stencil(&mut self, stencil: &Arc<Stencil>, position: Point, paint: Paint) {
         if let Some(fill) = paint.fill() {
             self.stamp(stencil, position, fill);
@@ -101,18 +111,18 @@ impl<'l> Batch<'_, 'l> {
     fn own_mask(&mut self, mask: Mask, fill: Fill) {
         let area = mask.bounds();
         let source = self.queue.add_source(Source::Mask(mask));
-        self.queue.push(area, Point::ZERO, Op::Stamp(source, fill));
+        self.queue.push(area, Command::new(Op::Stamp, source, Point::ZERO, fill));
     }
 
-    #[inline]
+    #[inline(always)]
     fn stamp(&mut self, stencil: &Arc<Stencil>, position: Point, fill: Fill) {
         let area = stencil.body.bounds().moved(position);
-        if area.meets(self.queue.bounds) {
+        if area.meets(self.queue.bounds()) {
             let source = match self.queue.sources.last() {
                 Some(Source::Stencil(last)) if Arc::ptr_eq(last, stencil) => self.queue.last_source(),
                 _ => self.queue.add_source(Source::Stencil(stencil.clone())),
             };
-            self.queue.push(area, position, Op::Stamp(source, fill));
+            self.queue.push(area, Command::new(Op::Stamp, source, position, fill));
         }
     }
 
@@ -128,27 +138,27 @@ impl<'l> Batch<'_, 'l> {
         if text.scale > super::stamps::LARGEST_TEXT {
             return self.traced(&text.into(), fill);
         }
-        for (glyph, at) in text.glyphs(self.queue.bounds) {
+        for (glyph, at) in text.glyphs(self.queue.bounds()) {
             let stamp = self.queue.stamps.glyph(glyph);
             self.kept_stamp(stamp, at, fill);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn kept_stamp(&mut self, stamp: u32, at: Point, fill: Fill) {
-        self.queue.push(self.queue.stamps.mask(stamp).bounds().moved(at), at, Op::KeptStamp(stamp, fill));
+        self.queue.push(self.queue.stamps.mask(stamp).bounds().moved(at), Command::new(Op::KeptStamp, stamp, at, fill));
     }
 
     fn traced(&mut self, shape: &Shape, fill: Fill) {
         match shape.outline() {
-            Some(outline) if outline.bounds.meets(self.queue.bounds) => {
+            Some(outline) if outline.bounds.meets(self.queue.bounds()) => {
                 let area = outline.bounds;
                 let source = self.queue.add_source(Source::Outline(outline));
-                self.queue.push(area, Point::ZERO, Op::Outline(source, fill));
+                self.queue.push(area, Command::new(Op::Outline, source, Point::ZERO, fill));
             }
             Some(_) => {}
             // Going through a mask blends a pixel once even where the parts of a union overlap.
-            None => self.own_mask(shape.mask(self.queue.bounds), fill),
+            None => self.own_mask(shape.mask(self.queue.bounds()), fill),
         }
     }
 }

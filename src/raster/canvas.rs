@@ -9,8 +9,8 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder, RgbaImage};
 
 use super::batch::{Batch, Paint};
-use super::command::Queue;
 use super::damage::Damage;
+use super::queue::Queue;
 use super::storage::Storage;
 use crate::base::error::ensure;
 use crate::base::files::{Draft, Picture};
@@ -155,7 +155,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// The colour at `point`; transparent black beyond the edge.
-    #[inline]
+    #[inline(always)]
     pub fn pixel(&self, point: impl Into<Point>) -> Color {
         let point = point.into();
         if self.bounds().contains(point) { self.row(point.y)[point.x as usize] } else { Color::TRANSPARENT }
@@ -166,7 +166,7 @@ impl<'a> Canvas<'a> {
         area.points().map(|point| self.pixel(point))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, y: i32) -> &[Color] {
         let (y, width) = (y as usize, self.size().width as usize);
         &self.storage.band(y / TILE_ROWS as usize)[y % TILE_ROWS as usize * width..][..width]

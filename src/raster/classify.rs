@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Canvas;
-use super::ink::{ALPHA, load};
+use super::ink::{ALPHA, from_pixels, padded_rows};
 use crate::base::parallel;
 use crate::base::simd::*;
 use crate::shape::{Mask, Placed, TILE_ROWS};
@@ -47,14 +47,24 @@ impl Canvas<'_> {
     fn sift_tile<S: Simd>(&self, simd: S, sieve: &Sieve, area: Rect) -> Lanes<S> {
         let (width, first_row) = (self.size().width as usize, area.top as usize % TILE_ROWS as usize);
         let band = self.storage.band(area.top as usize / TILE_ROWS as usize);
+        let (start, rows, count) =
+            (first_row * width + area.left as usize, (area.bottom - area.top) as usize, lanes::<S>() as usize);
+        // The last vectors of a band overhang it. Seeing to that in the loop would put its registers on the stack.
+        let padded;
+        let (pixels, stride) = if start + (rows - 1) * width + count <= band.len() {
+            (&band[start..], width)
+        } else {
+            padded = padded_rows(&band[start..], width);
+            (padded.as_flattened(), MAX_LANES)
+        };
         let mut found = splat(simd, 0);
         for &range in &sieve.ranges {
-            let (mut bit, mut index) = (splat(simd, 1 << first_row), first_row * width + area.left as usize);
-            for _ in area.top..area.bottom {
-                let pixels = load(simd, band, index);
+            let mut bit = splat(simd, 1 << first_row);
+            for row in 0..rows {
+                let pixels = from_pixels(simd, &pixels[row * stride..row * stride + count]);
                 let matched = Sieve::matches(simd, pixels, range) & !(pixels | ALPHA).simd_eq(sieve.paper);
-                found = matched.select(found | bit, found);
-                (bit, index) = (bit << 1, index + width);
+                found |= matched.select(bit, splat(simd, 0));
+                bit <<= 1;
             }
         }
         between(simd, area.left, area.left, area.right).select(found, splat(simd, 0))

@@ -3,6 +3,7 @@
 use fearless_simd::SimdCvtTruncate;
 
 use crate::base::simd::*;
+use crate::shape::TILE_ROWS;
 use crate::{Color, Point};
 
 /// Where each channel lies in a lane.
@@ -10,18 +11,15 @@ const SHIFTS: [u32; 4] = if cfg!(target_endian = "little") { [0, 8, 16, 24] } el
 pub(super) const ALPHA: u32 = 0xFF << SHIFTS[3];
 const EVEN_BYTES: u32 = 0x00FF_00FF;
 
-/// The pixels from `index` on; zero past either end of the slice.
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, pixels: &[Color], index: usize) -> Lanes<S> {
-    match pixels.get(index..index.wrapping_add(lanes::<S>() as usize)) {
-        Some(whole) => from_pixels(simd, whole),
-        None => from_pixels(simd, &overhanging(pixels, index)[..lanes::<S>() as usize]),
-    }
-}
-
+/// The start of each row of up to a band, as a whole vector, for rows that are too short to be one.
 #[cold]
-fn overhanging(pixels: &[Color], index: usize) -> [Color; MAX_LANES] {
-    std::array::from_fn(|lane| pixels.get(index.wrapping_add(lane)).copied().unwrap_or_default())
+pub(super) fn padded_rows(pixels: &[Color], width: usize) -> [[Color; MAX_LANES]; TILE_ROWS as usize] {
+    let mut padded = [[Color::TRANSPARENT; MAX_LANES]; TILE_ROWS as usize];
+    for (padded, row) in padded.iter_mut().zip(pixels.chunks(width)) {
+        let count = row.len().min(MAX_LANES);
+        padded[..count].copy_from_slice(&row[..count]);
+    }
+    padded
 }
 
 #[inline(always)]
@@ -161,8 +159,8 @@ pub(super) struct Picture<'a, const BLEND: bool> {
 impl<S: Simd, const BLEND: bool> Ink<S> for Picture<'_, BLEND> {
     #[inline(always)]
     fn paint(self, under: Lanes<S>, x: i32, y: i32) -> Lanes<S> {
-        let index = (y - self.origin.y) as isize * self.width as isize + (x - self.origin.x) as isize;
-        let color = load(under.token(), self.pixels, index as usize);
+        let index = ((y - self.origin.y) * self.width + (x - self.origin.x)) as u32 as usize;
+        let color = from_pixels(under.token(), &self.pixels[index..index + lanes::<S>() as usize]);
         if !BLEND {
             return color;
         }
@@ -176,3 +174,20 @@ impl<S: Simd, const BLEND: bool> Ink<S> for Picture<'_, BLEND> {
         }
     }
 }
+
+/// Evaluates an expression with `$ink` bound to the cheapest ink for a fill on a band.
+macro_rules! with_ink {
+    ($band:expr, $fill:expr, $ink:ident => $body:expr) => {
+        if !$fill.blends {
+            let $ink = super::ink::Set::new($band.simd, $fill.color);
+            $body
+        } else if $band.opaque {
+            let $ink = super::ink::Tint::<_, true>::new($band.simd, $fill.color);
+            $body
+        } else {
+            let $ink = super::ink::Tint::<_, false>::new($band.simd, $fill.color);
+            $body
+        }
+    };
+}
+pub(super) use with_ink;

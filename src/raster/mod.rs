@@ -11,6 +11,8 @@ mod command;
 mod damage;
 mod ink;
 mod occlusion;
+mod queue;
+mod repeats;
 mod snap;
 mod stamps;
 mod storage;

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rayon::iter::Either;
 
 use crate::shape::TILE_ROWS;
-use crate::{Color, Error, Result, Size};
+use crate::{Color, Error, Rect, Result, Size};
 
 /// One cache line of pixels. Whole-vector stores are twice as fast when they do not straddle two.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,7 +25,11 @@ enum Memory<'a> {
     Borrowed(&'a mut [Color]),
     /// Bands that copies share until one of them is drawn on. A world's scenery is kept like this,
     /// so a checkpoint costs only the bands that change afterwards, and blank bands cost nothing.
-    Shared(Vec<Arc<[CacheLine]>>),
+    Shared {
+        bands: Vec<Arc<[CacheLine]>>,
+        /// The band that they all began as, if that was transparent.
+        blank: Option<Arc<[CacheLine]>>,
+    },
 }
 
 /// A band that is copied, if it is shared, only once someone writes to it.
@@ -71,7 +75,8 @@ impl<'a> Storage<'a> {
 
     pub fn shared_blank(size: Size, color: Color) -> Self {
         let band = shared_band(&vec![color; band_length(size)]);
-        Self { size, memory: Memory::Shared(vec![band; (size.height as usize).div_ceil(TILE_ROWS as usize)]) }
+        let bands = vec![band.clone(); (size.height as usize).div_ceil(TILE_ROWS as usize)];
+        Self { size, memory: Memory::Shared { bands, blank: (color.a == 0).then_some(band) } }
     }
 
     /// Gives `bytes` back to the system as it goes, so that a huge level is never in memory twice.
@@ -85,15 +90,29 @@ impl<'a> Storage<'a> {
             }
         }
         bands.reverse();
-        Self { size, memory: Memory::Shared(bands) }
+        Self { size, memory: Memory::Shared { bands, blank: None } }
     }
 
     pub fn to_shared(&self) -> Storage<'static> {
-        let bands = match &self.memory {
-            Memory::Shared(bands) => bands.clone(),
-            _ => (0..self.band_count()).map(|index| shared_band(self.band(index))).collect(),
+        let (bands, blank) = match &self.memory {
+            Memory::Shared { bands, blank } => (bands.clone(), blank.clone()),
+            _ => ((0..self.band_count()).map(|index| shared_band(self.band(index))).collect(), None),
         };
-        Storage { size: self.size, memory: Memory::Shared(bands) }
+        Storage { size: self.size, memory: Memory::Shared { bands, blank } }
+    }
+
+    /// An area in bounds, less the bands that are known never to have been drawn on.
+    pub fn drawn_parts(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        let is_drawn = |top: &i32| match &self.memory {
+            Memory::Shared { bands, blank: Some(blank) } => !Arc::ptr_eq(&bands[(top / TILE_ROWS) as usize], blank),
+            _ => true,
+        };
+        let rows = if area.is_empty() { 0..0 } else { area.top & -TILE_ROWS..area.bottom };
+        let mut tops = rows.step_by(TILE_ROWS as usize);
+        std::iter::from_fn(move || {
+            let top = tops.find(is_drawn)?.max(area.top);
+            Some(Rect { top, bottom: tops.find(|top| !is_drawn(top)).unwrap_or(area.bottom), ..area })
+        })
     }
 
     pub fn band_count(&self) -> usize {
@@ -107,13 +126,13 @@ impl<'a> Storage<'a> {
         row(index)..row(index + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn band(&self, index: usize) -> &[Color] {
         let extent = Self::extent(self.size, index);
         match &self.memory {
             Memory::Owned(lines) => &cast_slice(lines)[extent],
             Memory::Borrowed(pixels) => &pixels[extent],
-            Memory::Shared(bands) => &cast_slice(&bands[index])[..extent.len()],
+            Memory::Shared { bands, .. } => &cast_slice(&bands[index])[..extent.len()],
         }
     }
 
@@ -127,7 +146,7 @@ impl<'a> Storage<'a> {
         match &mut self.memory {
             Memory::Owned(lines) => Either::Left(plain_bands(&mut cast_slice_mut(lines)[extent], size)),
             Memory::Borrowed(pixels) => Either::Left(plain_bands(&mut pixels[extent], size)),
-            Memory::Shared(bands) => Either::Right(
+            Memory::Shared { bands, .. } => Either::Right(
                 (bands[indices.clone()].iter_mut().zip(indices))
                     .map(move |(band, index)| BandMut::Shared(band, Self::extent(size, index).len())),
             ),
@@ -138,7 +157,7 @@ impl<'a> Storage<'a> {
         match &self.memory {
             Memory::Owned(lines) => Cow::Borrowed(&cast_slice(lines)[..self.size.area() as usize]),
             Memory::Borrowed(pixels) => Cow::Borrowed(pixels),
-            Memory::Shared(_) => {
+            Memory::Shared { .. } => {
                 (0..self.band_count()).map(|index| self.band(index)).collect::<Vec<_>>().concat().into()
             }
         }

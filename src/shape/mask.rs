@@ -123,6 +123,14 @@ impl Mask {
         store_words::<S>(tile, &mut self.words, index);
     }
 
+    /// The words of each row of tiles.
+    #[inline(always)]
+    pub fn tile_rows(&self) -> impl Iterator<Item = &[u32]> {
+        let Rect { left, top, right, bottom } = self.bounds;
+        let row = move |y| &self.words[self.locate(left, y).0..][..(right - left) as usize];
+        (top..bottom).step_by(TILE_ROWS as usize).map(row)
+    }
+
     /// The words of each row of tiles, from the left of the bounds, with room for a last whole vector.
     pub fn tile_rows_mut(&mut self) -> std::slice::ChunksExactMut<'_, u32> {
         let (stride, length) = (self.stride as usize, self.words.len());
@@ -139,7 +147,7 @@ impl Mask {
     /// As [`Self::any_in`], for an area that is in bounds and not empty.
     #[inline(always)]
     pub fn any_within<S: Simd>(&self, simd: S, area: Rect) -> bool {
-        any_tile::<S>(
+        find_tile::<S>(
             area,
             #[inline(always)]
             |x, y| {
@@ -180,7 +188,7 @@ impl Mask {
 
 /// Whether `test` holds for the top left of any of the tiles that cover `area`.
 #[inline(always)]
-fn any_tile<S: Simd>(area: Rect, mut test: impl FnMut(i32, i32) -> bool) -> bool {
+fn find_tile<S: Simd>(area: Rect, mut test: impl FnMut(i32, i32) -> bool) -> bool {
     if area.is_empty() {
         return false;
     }
@@ -225,10 +233,38 @@ impl Placed<'_> {
         self.mask.tile(simd, x - self.offset.x, y - self.offset.y)
     }
 
+    /// As [`Self::tile`], anywhere.
+    #[inline(always)]
+    pub fn any_tile<S: Simd>(self, simd: S, x: i32, y: i32) -> Lanes<S> {
+        let tile = Rect { left: x, top: y, right: x + lanes::<S>(), bottom: y + TILE_ROWS };
+        if tile.meets(self.bounds()) { self.tile(simd, x, y) } else { splat(simd, 0) }
+    }
+
+    /// Lane `n` is not zero if `columns`, with their top left at `(x + n, y)`, share a pixel with the mask.
+    #[inline(always)]
+    pub fn slide<S: Simd>(self, simd: S, columns: &[u32], x: i32, y: i32) -> Lanes<S> {
+        let (bounds, width, mut shared) = (self.bounds(), lanes::<S>() as usize, [splat(simd, 0); 2]);
+        let (first, end) = ((bounds.left + 1 - width as i32 - x).max(0), (bounds.right - x).min(columns.len() as i32));
+        if first < end && (bounds.top - TILE_ROWS..bounds.bottom).contains(&y) {
+            let (index, bit) = self.mask.locate(x + first - self.offset.x, y - self.offset.y);
+            let length = (end - first) as usize + width - 1;
+            let (upper, lower) =
+                (&self.mask.words[index..][..length], &self.mask.words[index + self.mask.stride as usize..][..length]);
+            for ((&column, upper), lower) in
+                columns[first as usize..].iter().zip(upper.windows(width)).zip(lower.windows(width))
+            {
+                let rows = u64::from(column) << bit;
+                shared[0] |= load_words(simd, upper, 0) & rows as u32;
+                shared[1] |= load_words(simd, lower, 0) & (rows >> 32) as u32;
+            }
+        }
+        shared[0] | shared[1]
+    }
+
     /// Whether the two share a pixel.
     #[inline(always)]
     pub fn meets<S: Simd>(self, simd: S, other: Placed) -> bool {
-        any_tile::<S>(
+        find_tile::<S>(
             self.bounds().intersection(other.bounds()),
             #[inline(always)]
             |x, y| any_bits::<S>(self.tile(simd, x, y) & other.tile(simd, x, y)),
@@ -239,24 +275,24 @@ impl Placed<'_> {
     #[inline(always)]
     pub fn first_shared<S: Simd>(self, simd: S, other: Placed) -> Option<Point> {
         let area = self.bounds().intersection(other.bounds());
-        let mut first: Option<Point> = None;
-        any_tile::<S>(
-            area,
-            #[inline(always)]
-            |x, y| {
+        if area.is_empty() {
+            return None;
+        }
+        for y in (area.top..area.bottom).step_by(TILE_ROWS as usize) {
+            // A pixel's row and column make one number, so the first is the least.
+            let (mut least, mut columns) = (splat(simd, u32::MAX), Lanes::<S>::from_fn(simd, |lane| lane as u32));
+            let mut x = area.left;
+            while x < area.right {
                 let shared = self.tile(simd, x, y) & other.tile(simd, x, y);
-                if any_bits::<S>(shared) {
-                    // The lanes with the fewest trailing zeros reach highest.
-                    let clear_above = (shared - 1) & !shared;
-                    let least = clear_above.reduce_min();
-                    let lane = clear_above.simd_eq(least).to_bitmask().trailing_zeros();
-                    let found = Point::new(x + lane as i32, y + least.trailing_ones() as i32);
-                    first = first.filter(|first| first.y <= found.y).or(Some(found));
-                }
-                first.is_some() && x + lanes::<S>() >= area.right
-            },
-        );
-        first
+                least = shared.simd_eq(0).select(least, least.min(lowest_bit::<S>(shared) << 16 | columns));
+                (x, columns) = (x + lanes::<S>(), columns + lanes::<S>() as u32);
+            }
+            let first = least.reduce_min();
+            if first != u32::MAX {
+                return Some(Point::new(area.left + (first & 0xFFFF) as i32, y + (first >> 16) as i32));
+            }
+        }
+        None
     }
 
     /// Visits the shared pixels, column by column within each row of tiles, until `visit` breaks.
@@ -265,12 +301,10 @@ impl Placed<'_> {
         let area = self.bounds().intersection(other.bounds());
         for y in (area.top..area.bottom).step_by(TILE_ROWS as usize) {
             for x in area.left..area.right {
-                let mut shared = self.word(x, y) & other.word(x, y);
-                while shared != 0 {
-                    if let ControlFlow::Break(result) = visit(Point::new(x, y + shared.trailing_zeros() as i32)) {
+                for row in set_bits(self.word(x, y) & other.word(x, y)) {
+                    if let ControlFlow::Break(result) = visit(Point::new(x, y + row as i32)) {
                         return Some(result);
                     }
-                    shared &= shared - 1;
                 }
             }
         }
@@ -292,15 +326,12 @@ impl Placed<'_> {
             let (mut starts, mut before) = ([0; TILE_ROWS as usize], 0);
             for x in area.left..=area.right {
                 let word = if x < area.right { self.word(x, top) & bit_range(0, area.bottom - top) } else { 0 };
-                let mut changed = word ^ before;
-                while changed != 0 {
-                    let row = changed.trailing_zeros() as usize;
+                for row in set_bits(word ^ before).map(|row| row as usize) {
                     if word >> row & 1 == 1 {
                         starts[row] = x;
                     } else {
                         spans.push(Span { y: top + row as i32, left: starts[row], right: x });
                     }
-                    changed &= changed - 1;
                 }
                 before = word;
             }

@@ -10,7 +10,7 @@ mod text;
 
 pub use figures::{Circle, Ellipse, Line, Polygon, Triangle};
 pub(crate) use mask::{Mask, Placed, TILE_ROWS};
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, Rows};
 pub use pose::Pose;
 pub use silhouette::Silhouette;
 pub(crate) use silhouette::Stencil;
@@ -19,7 +19,8 @@ pub use sprite::Sprite;
 pub(crate) use text::Glyph;
 pub use text::Text;
 
-use crate::{Point, Rect};
+use crate::base::simd::with_simd;
+use crate::{InstructionSet, Point, Rect};
 
 /// The pixels `left..right` of row `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +120,11 @@ impl Shape {
             Self::Text(text) => text.glyphs(clip).for_each(|(glyph, at)| glyph.spans(at, clip, emit)),
             Self::Silhouette(silhouette) => silhouette.placed().spans(clip, emit),
             Self::Union(parts) => parts.iter().for_each(|part| part.spans(clip, emit)),
-            _ => self.outline().into_iter().for_each(|outline| outline.spans(clip, &mut *emit)),
+            _ => {
+                if let Some(outline) = self.outline() {
+                    with_simd!(InstructionSet::default(), simd => outline.spans(simd, clip, emit));
+                }
+            }
         }
     }
 

@@ -5,15 +5,18 @@
 //! which makes ties exact, and uses only operations that IEEE 754 defines to the bit.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
+use std::ops::{Add, Div, Mul, Sub};
 
 use smallvec::SmallVec;
 
 use super::Span;
 use crate::Rect;
+use crate::base::simd::*;
 
 /// How many rows share one search for the edges that cross them.
 const ROWS_AT_ONCE: usize = 32;
+/// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, on any CPU and without a branch.
+const ROUNDER: f64 = (3_u64 << 51) as f64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Outline {
@@ -31,8 +34,6 @@ enum Curve {
 /// The first pixel whose centre is at or past `coordinate`. This is the top-left rule.
 #[inline(always)]
 fn first_pixel(coordinate: f64) -> i32 {
-    // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, on any CPU and without a branch.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
     const FARTHEST: f64 = (1 << 30) as f64;
     let wanted = coordinate - 0.5;
     let wanted = if wanted > -FARTHEST { wanted } else { -FARTHEST };
@@ -61,9 +62,12 @@ impl Edge {
     }
 
     #[inline(always)]
-    fn x_at(self, y: f64) -> f64 {
+    fn x_at<T>(self, y: T) -> T
+    where
+        T: Add<f64, Output = T> + Sub<f64, Output = T> + Mul<f64, Output = T> + Div<f64, Output = T>,
+    {
         let Self { upper, lower, .. } = self;
-        upper[0] + (y - upper[1]) * (lower[0] - upper[0]) / (lower[1] - upper[1])
+        (y - upper[1]) * (lower[0] - upper[0]) / (lower[1] - upper[1]) + upper[0]
     }
 }
 
@@ -95,27 +99,79 @@ impl Outline {
 
     /// Emits the spans that lie in `clip`. They never overlap.
     #[inline(always)]
-    pub fn spans(&self, clip: Rect, mut emit: impl FnMut(Span)) {
+    pub fn spans<S: Simd>(&self, simd: S, clip: Rect, mut emit: impl FnMut(Span)) {
         let clip = clip.intersection(self.bounds);
         if clip.is_empty() {
             return;
         }
-        let mut many = Vec::new();
+        let (mut rows, mut spans) = (Rows::default(), Vec::new());
         for top in (clip.top..clip.bottom).step_by(ROWS_AT_ONCE) {
-            let rows = top..clip.bottom.min(top + ROWS_AT_ONCE as i32);
-            let mut few = [Span { y: top, left: 0, right: 0 }; ROWS_AT_ONCE];
-            let spans = match &self.curve {
-                Curve::Ellipse { center, radii } => scan_ellipse(*center, *radii, rows, &mut few),
-                Curve::Convex(corners) => scan_convex(corners, rows, &mut few),
-                Curve::Concave(corners) => scan_concave(corners, rows, &mut many),
-            };
-            for span in spans {
-                let (left, right) = (span.left.max(clip.left), span.right.min(clip.right));
-                if left < right {
-                    emit(Span { y: span.y, left, right });
+            let area = Rect { top, bottom: clip.bottom.min(top + ROWS_AT_ONCE as i32), ..clip };
+            if let Curve::Concave(corners) = &self.curve {
+                scan_concave(corners, area, &mut spans);
+                for span in spans.drain(..) {
+                    emit(span);
+                }
+            } else if self.scan(simd, area, &mut rows) {
+                for (y, (left, right)) in (top..area.bottom).zip(rows.ends()) {
+                    if left < right {
+                        emit(Span { y, left, right });
+                    }
                 }
             }
         }
+    }
+
+    /// Finds the span in each row of an `area` of up to 32 rows. False if a row may have several.
+    #[inline(never)]
+    pub fn scan<S: Simd>(&self, simd: S, area: Rect, rows: &mut Rows) -> bool {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                match &self.curve {
+                    Curve::Ellipse { center, radii } => rows.fill(
+                        simd,
+                        area,
+                        #[inline(always)]
+                        |y| cross_ellipse::<S>(*center, *radii, y),
+                    ),
+                    Curve::Convex(corners) => rows.fill(
+                        simd,
+                        area,
+                        #[inline(always)]
+                        |y| cross_convex(simd, corners, y),
+                    ),
+                    Curve::Concave(_) => return false,
+                }
+                true
+            },
+        )
+    }
+}
+
+/// Where each of some rows begins and ends, as the low bits of a float.
+#[derive(Default)]
+pub(crate) struct Rows([[f64; ROWS_AT_ONCE]; 2]);
+
+impl Rows {
+    /// Does [`first_pixel`] on a vector of rows at a time, for the two places at which they `cross` an outline.
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, area: Rect, cross: impl Fn(S::f64s) -> [S::f64s; 2]) {
+        let count = <S::f64s as SimdBase<S>>::LEN;
+        let mut y = S::f64s::from_fn(simd, |lane| lane as f64 + 0.5) + f64::from(area.top);
+        for row in (0..(area.bottom - area.top) as usize).step_by(count) {
+            let [left, right] = cross(y);
+            let left = (left - 0.5).ceil().max(f64::from(area.left)).min(f64::from(area.right));
+            let right = (right - 0.5).ceil().min(f64::from(area.right)).max(left);
+            (left + ROUNDER).store_slice(&mut self.0[0][row..row + count]);
+            (right + ROUNDER).store_slice(&mut self.0[1][row..row + count]);
+            y += count as f64;
+        }
+    }
+
+    #[inline(always)]
+    pub fn ends(&self) -> impl Iterator<Item = (i32, i32)> {
+        self.0[0].iter().zip(&self.0[1]).map(|(left, right)| (left.to_bits() as i32, right.to_bits() as i32))
     }
 }
 
@@ -134,60 +190,43 @@ fn extremes(corners: &[[f64; 2]]) -> Option<[[f64; 2]; 2]> {
 }
 
 #[inline(always)]
-fn scan_ellipse([cx, cy]: [f64; 2], [rx, ry]: [f64; 2], rows: Range<i32>, spans: &mut [Span]) -> &[Span] {
-    let spans = &mut spans[..rows.len()];
-    for (span, y) in spans.iter_mut().zip(rows) {
-        let dy = f64::from(y) + 0.5 - cy;
-        let reach = (ry * ry - dy * dy).sqrt();
-        let reach = if rx == ry { reach } else { reach * rx / ry };
-        *span = Span { y, left: first_pixel(cx - reach), right: first_pixel(cx + reach) };
-    }
-    spans
+fn cross_ellipse<S: Simd>([cx, cy]: [f64; 2], [rx, ry]: [f64; 2], y: S::f64s) -> [S::f64s; 2] {
+    let dy = y - cy;
+    let reach = (-(dy * dy) + ry * ry).max(0.0).sqrt();
+    let reach = if rx == ry { reach } else { reach * rx / ry };
+    [-reach + cx, reach + cx]
 }
 
-/// A convex polygon has one span a row, from its first crossing to its last, so it needs no
-/// sorting. Rows go eight at a time without a branch, which the compiler turns into vectors.
+/// A convex polygon has one span a row, from its first crossing to its last, so it needs no sorting.
 #[inline(always)]
-fn scan_convex<'a>(corners: &[[f64; 2]], rows: Range<i32>, spans: &'a mut [Span; ROWS_AT_ONCE]) -> &'a [Span] {
-    for (group, top) in spans.chunks_exact_mut(8).zip(rows.clone().step_by(8)) {
-        let (mut lefts, mut rights) = ([f64::MAX; 8], [f64::MIN; 8]);
-        for edge in Edge::around(corners) {
-            for row in 0..8 {
-                let y = f64::from(top) + (row as f64 + 0.5);
-                let (x, crosses) = (edge.x_at(y), (edge.upper[1] <= y) & (y < edge.lower[1]));
-                lefts[row] = if crosses & (x < lefts[row]) { x } else { lefts[row] };
-                rights[row] = if crosses & (x > rights[row]) { x } else { rights[row] };
-            }
-        }
-        let (lefts, rights) = (lefts.map(first_pixel), rights.map(first_pixel));
-        for (row, span) in group.iter_mut().enumerate() {
-            *span = Span { y: top + row as i32, left: lefts[row], right: rights[row] };
-        }
+fn cross_convex<S: Simd>(simd: S, corners: &[[f64; 2]], y: S::f64s) -> [S::f64s; 2] {
+    let (mut left, mut right) = (S::f64s::splat(simd, f64::MAX), S::f64s::splat(simd, f64::MIN));
+    for edge in Edge::around(corners) {
+        let (x, crosses) = (edge.x_at(y), y.simd_ge(edge.upper[1]) & y.simd_lt(edge.lower[1]));
+        (left, right) = (crosses.select(left.min(x), left), crosses.select(right.max(x), right));
     }
-    &spans[..rows.len()]
+    [left, right]
 }
 
 /// Any polygon, by the nonzero winding rule.
-fn scan_concave<'a>(corners: &[[f64; 2]], rows: Range<i32>, spans: &'a mut Vec<Span>) -> &'a [Span] {
+fn scan_concave(corners: &[[f64; 2]], area: Rect, spans: &mut Vec<Span>) {
     let mut crossings: [SmallVec<[(i32, i32); 8]>; ROWS_AT_ONCE] = Default::default();
     for edge in Edge::around(corners) {
-        for y in first_pixel(edge.upper[1]).max(rows.start)..first_pixel(edge.lower[1]).min(rows.end) {
-            crossings[(y - rows.start) as usize].push((first_pixel(edge.x_at(f64::from(y) + 0.5)), edge.winding));
+        for y in first_pixel(edge.upper[1]).max(area.top)..first_pixel(edge.lower[1]).min(area.bottom) {
+            crossings[(y - area.top) as usize].push((first_pixel(edge.x_at(f64::from(y) + 0.5)), edge.winding));
         }
     }
-    spans.clear();
-    for (row, y) in crossings.iter_mut().zip(rows) {
+    for (row, y) in crossings.iter_mut().zip(area.top..area.bottom) {
         row.sort_unstable_by_key(|&(x, _)| x);
         let (mut depth, mut left) = (0, 0);
         for &(x, winding) in row.iter() {
             if depth == 0 {
-                left = x;
+                left = x.max(area.left);
             }
             depth += winding;
-            if depth == 0 {
-                spans.push(Span { y, left, right: x });
+            if depth == 0 && left < x.min(area.right) {
+                spans.push(Span { y, left, right: x.min(area.right) });
             }
         }
     }
-    spans
 }

@@ -79,6 +79,7 @@ impl World {
     }
 
     /// The rectangle of all its pixels.
+    #[inline]
     pub fn bounds(&self) -> Rect {
         self.scenery.canvas.bounds()
     }

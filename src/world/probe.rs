@@ -6,7 +6,7 @@ use super::movers::{Body, Lookup};
 use super::{MaterialId, MoverId, Thing, World};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
-use crate::probe::{Seen, Terrain, ray_normal, sweep};
+use crate::probe::{Seen, Terrain, empty_strips, ray_normal, sweep};
 use crate::shape::Placed;
 use crate::{Error, Point, Ray, RayHit, Rect, Result, Side, Silhouette, Sweep};
 
@@ -50,8 +50,8 @@ impl WorldProbe<'_> {
 
     /// As [`Probe::sweep`](crate::Probe::sweep).
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Thing> {
-        let (mut terrain, motion) = (Surveyed::new(*self), motion.into());
-        with_simd!(self.world.scenery.canvas.instructions, simd => sweep(simd, &mut terrain, body, motion))
+        let motion = motion.into();
+        with_simd!(self.world.scenery.canvas.instructions, simd => sweep(simd, &mut Surveyed::new(*self), body, motion))
     }
 
     /// [`sweep`](Self::sweep) for each body and motion, on the current rayon pool.
@@ -78,7 +78,7 @@ impl WorldProbe<'_> {
 struct Surveyed<'a> {
     probe: WorldProbe<'a>,
     scenery_near: bool,
-    near: SmallVec<[&'a Body; 8]>,
+    near: SmallVec<[&'a Body; 4]>,
 }
 
 impl<'a> Surveyed<'a> {
@@ -156,6 +156,16 @@ impl Terrain for Surveyed<'_> {
             }
         }
         first
+    }
+
+    #[inline(always)]
+    fn empty_strips<S: Simd>(&self, simd: S, strip: Placed, side: Side, most: i32) -> i32 {
+        let mut empty = most;
+        let scenery = self.scenery_near.then(|| self.probe.world.scenery.solid());
+        for obstacles in scenery.into_iter().chain(self.near.iter().map(|body| body.placed())) {
+            empty = empty.min(empty_strips(simd, strip, side, most, obstacles));
+        }
+        empty
     }
 
     #[inline(always)]

@@ -63,7 +63,7 @@ impl Scenery {
         self.seen(point).map(|seen| seen.with)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn seen(&self, at: Point) -> Option<Seen<MaterialId>> {
         if !self.solid.contains(at) {
             return None;

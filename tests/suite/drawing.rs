@@ -206,6 +206,32 @@ proptest! {
         assert_matches_naive(size, &draws);
     }
 
+    /// A clear and then only rectangles, so that rows which repeat are painted once.
+    #[test]
+    fn piles_of_rectangles_match_the_naive_reference(seed: u64, width in 1..150, height in 1..100, count in 5..70) {
+        let (mut random, size) = (Random::new(seed), Size::new(width, height));
+        let mut draws = vec![Draw::Clear(color(&mut random, &[0, 100, 255, 255]))];
+        draws.extend((0..count).map(|index| {
+            let rect = Rect::new(point_in(&mut random, size.into()) - Point::new(30, 30), (random.int(1..120), random.int(1..90)));
+            let color = color(&mut random, &[1, 77, 153, 254, 255]);
+            Draw::Shape(rect.into(), if index % 20 == 19 { Paint::Replace(color) } else { color.into() })
+        }));
+        draws.extend((0..count % 3).map(|_| draw(&mut random, size.into(), false)));
+        assert_matches_naive(size, &draws);
+    }
+
+    /// A world's scenery knows which of its bands were never drawn on, and a layer skips those.
+    #[test]
+    fn a_partly_blank_layer_matches_the_naive_reference(seed: u64, width in 1..80, height in 1..200) {
+        let (mut random, size) = (Random::new(seed), Size::new(width, height));
+        let mut world = World::new((60, 210))?;
+        for _ in 0..3 {
+            world.paint(Circle::new(point_in(&mut random, world.bounds()), 9.0), color(&mut random, &[77, 255]));
+        }
+        let layer = Draw::Layer(Box::new(world.scenery().clone()), point_in(&mut random, Rect::default().grown(50)));
+        assert_matches_naive(size, &[Draw::Clear(Color::BLUE), layer]);
+    }
+
     #[test]
     fn lines_match_the_naive_reference(from: (i8, i8), to: (i8, i8), width in 1..12) {
         let [from, to] = [from, to].map(|(x, y)| Point::new(x.into(), y.into()));

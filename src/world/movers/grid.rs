@@ -106,10 +106,8 @@ impl Glance<'_> {
                 others &= !(slots.simd_eq(except as u32).to_bitmask() << (corner * MAX_LANES + lane));
             }
         }
-        while others != 0 {
-            let bit = others.trailing_zeros() as usize;
-            visit(self.buckets[bit / MAX_LANES].slots[bit % MAX_LANES] as usize);
-            others &= others - 1;
+        for bit in set_bits(others) {
+            visit(self.buckets[bit as usize / MAX_LANES].slots[bit as usize % MAX_LANES] as usize);
         }
     }
 }
