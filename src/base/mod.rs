@@ -7,5 +7,6 @@ pub mod limits;
 pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod rect;
+pub(crate) mod rounding;
 pub(crate) mod simd;
 pub(crate) mod text;

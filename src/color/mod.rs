@@ -109,11 +109,13 @@ impl Color {
         [self.r, self.g, self.b]
     }
 
+    #[inline]
     fn differences(self, other: Self) -> [u8; 3] {
         [self.r.abs_diff(other.r), self.g.abs_diff(other.g), self.b.abs_diff(other.b)]
     }
 
     /// The largest difference in R, G or B.
+    #[inline]
     pub(crate) fn gap(self, other: Self) -> u8 {
         let [r, g, b] = self.differences(other);
         r.max(g).max(b)

@@ -101,7 +101,7 @@ impl Probe<'_> {
         let mut terrain = Surveyed { probe: self, own: None, obstacles: None };
         with_simd!(self.canvas.instructions, simd => ray.cast(simd, &mut terrain, |_, hit| match hit.with {
             Obstacle::Edge => (-hit.side.step()).into(),
-            Obstacle::Rule(_) => ray_normal(hit.at, hit.side, ray.direction, |point| self.seen(point).is_some()),
+            Obstacle::Rule(_) => ray_normal(hit.at, hit.side, ray.direction, #[inline(always)] |point| self.seen(point).is_some()),
         }))
     }
 

@@ -4,10 +4,23 @@
 //! the few pixels around the contact: a surface faces away from where its mass is. But a corner has
 //! mass on one side and no slope, so each surface is first asked whether it is a level face.
 
+use crate::base::simd::set_bits;
 use crate::{Point, Side, Vec2};
 
 /// How far around a contact the surfaces are examined.
 const RADIUS: i32 = 8;
+const ROWS: usize = 2 * RADIUS as usize;
+/// The rows of that disc, round the middle of a run of even and of odd length.
+const DISCS: [[u32; ROWS]; 2] = {
+    let (mut discs, mut index) = ([[0; ROWS]; 2], 0);
+    while index < 2 * ROWS * 32 {
+        let (odd, row, column) = (index / 32 / ROWS, index / 32 % ROWS, index % 32);
+        let (x, y) = (2 * (column as i32 - RADIUS) + 1 - odd as i32, 2 * (row as i32 - RADIUS) + 1);
+        discs[odd][row] |= ((x * x + y * y <= 4 * RADIUS * RADIUS) as u32) << column;
+        index += 1;
+    }
+    discs
+};
 /// The least rise or drop that is the end of a face rather than part of a slope.
 const SHEER: i32 = 4;
 
@@ -26,8 +39,16 @@ pub(crate) fn estimate_normal(
     let mut sum = Vec2::ZERO;
     for run in contact.chunk_by(|&a, &b| b == a + sideways) {
         let length = run.len() as i32;
-        let near = Surface { length, solid: |along, depth| mover(run[0] + sideways * along - ahead * (depth + 1)) };
-        let far = Surface { length, solid: |along, depth| other(run[0] + sideways * along + ahead * depth) };
+        let near = Surface::new(
+            length,
+            #[inline(always)]
+            |along, depth| mover(run[0] + sideways * along - ahead * (depth + 1)),
+        );
+        let far = Surface::new(
+            length,
+            #[inline(always)]
+            |along, depth| other(run[0] + sideways * along + ahead * depth),
+        );
         sum += between(&near, &far).normalized() * length as f32;
     }
     in_world(sum, side)
@@ -89,6 +110,11 @@ struct Mass {
 }
 
 impl<F: Fn(i32, i32) -> bool> Surface<F> {
+    #[inline(always)]
+    fn new(length: i32, solid: F) -> Self {
+        Self { length, solid }
+    }
+
     fn face(&self) -> Face {
         let mut face = Face::Wide;
         for (start, step) in [(-1, -1), (self.length, 1)] {
@@ -116,21 +142,16 @@ impl<F: Fn(i32, i32) -> bool> Surface<F> {
     /// The solid in a disc around the middle of the run. Whatever cannot be reached from the open
     /// side counts as solid, so that a thin line has the same slope as the edge of a filled shape.
     fn mass(&self) -> Mass {
-        const ROWS: usize = 2 * RADIUS as usize;
         // Coordinates are doubled here, since the middle may lie between two pixels.
         let first = self.length / 2 - RADIUS;
         let doubled_x = |column: i32| 2 * (first + column) + 1 - self.length;
         let doubled_y = |row: usize| 2 * (row as i32 - RADIUS) + 1;
-        let (mut disc, mut open) = ([0_u32; ROWS], [0_u32; ROWS]);
+        let (disc, mut open) = (DISCS[self.length as usize % 2], [0_u32; ROWS]);
         for row in 0..ROWS {
-            for column in (0..=2 * RADIUS)
-                .filter(|&column| doubled_x(column).pow(2) + doubled_y(row).pow(2) <= 4 * RADIUS * RADIUS)
-            {
-                disc[row] |= 1 << column;
-                open[row] |= u32::from(!(self.solid)(first + column, row as i32 - RADIUS)) << column;
+            for column in set_bits(disc[row]) {
+                open[row] |= u32::from(!(self.solid)(first + column as i32, row as i32 - RADIUS)) << column;
             }
         }
-
         let mut reached = [0_u32; ROWS + 2];
         reached[RADIUS as usize] = open[RADIUS as usize - 1] & 1 << RADIUS;
         loop {

@@ -1,7 +1,5 @@
 //! Masks of the small shapes that programs draw over and over: round dots and letters.
 
-use std::collections::HashMap;
-
 use crate::shape::{Glyph, Mask};
 use crate::{Circle, Point, Rect, Shape};
 
@@ -15,7 +13,7 @@ pub(super) const LARGEST_TEXT: u16 = 8;
 pub(super) struct Stamps {
     masks: Vec<Mask>,
     circles: Vec<Option<u32>>,
-    glyphs: HashMap<Glyph, u32>,
+    glyphs: Vec<Option<u32>>,
 }
 
 impl Stamps {
@@ -52,14 +50,19 @@ impl Stamps {
         *self.circles[key].insert(self.masks.len() as u32 - 1)
     }
 
+    #[inline]
     pub fn glyph(&mut self, glyph: Glyph) -> u32 {
         // Characters beyond the font all look alike.
-        let glyph = Glyph { character: glyph.character.min('\u{100}'), ..glyph };
-        *self.glyphs.entry(glyph).or_insert_with(|| {
-            let mut mask = Mask::new(Rect::from(glyph.size()));
-            glyph.spans(Point::ZERO, mask.bounds(), &mut |span| mask.insert(span));
-            self.masks.push(mask.trimmed(Point::ZERO));
-            self.masks.len() as u32 - 1
-        })
+        let key = usize::from(glyph.scale) * 0x101 + (glyph.character as usize).min(0x100);
+        self.glyphs.get(key).copied().flatten().unwrap_or_else(|| self.add_glyph(key, glyph))
+    }
+
+    #[cold]
+    fn add_glyph(&mut self, key: usize, glyph: Glyph) -> u32 {
+        self.glyphs.resize(self.glyphs.len().max(key + 1), None);
+        let mut mask = Mask::new(Rect::from(glyph.size()));
+        glyph.spans(Point::ZERO, mask.bounds(), &mut |span| mask.insert(span));
+        self.masks.push(mask.trimmed(Point::ZERO));
+        *self.glyphs[key].insert(self.masks.len() as u32 - 1)
     }
 }

@@ -11,12 +11,11 @@ use smallvec::SmallVec;
 
 use super::Span;
 use crate::Rect;
+use crate::base::rounding::{ROUNDER, floor};
 use crate::base::simd::*;
 
 /// How many rows share one search for the edges that cross them.
 const ROWS_AT_ONCE: usize = 32;
-/// Adding 1.5 × 2^52 leaves the nearest whole number in the low bits, on any CPU and without a branch.
-const ROUNDER: f64 = (3_u64 << 51) as f64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Outline {
@@ -38,8 +37,7 @@ fn first_pixel(coordinate: f64) -> i32 {
     let wanted = coordinate - 0.5;
     let wanted = if wanted > -FARTHEST { wanted } else { -FARTHEST };
     let wanted = if wanted < FARTHEST { wanted } else { FARTHEST };
-    let nearest = wanted + ROUNDER;
-    nearest.to_bits() as i32 + i32::from(nearest - ROUNDER < wanted)
+    -floor(-wanted)
 }
 
 /// A side of a polygon.

@@ -48,15 +48,16 @@ impl Pose {
         limits::check_silhouette(new_size)?;
 
         let [across, down] = [self.flip_x, self.flip_y].map(|flip| if flip { -1.0 / scale } else { 1.0 / scale });
-        let source = move |at: Point| {
-            let (x, y) = (f64::from(at.x) + 0.5 - new_width / 2.0, f64::from(at.y) + 0.5 - new_height / 2.0);
-            // Truncation floors only what is positive, and no source lies further out than this.
-            let floor = |value: f64| (value + 65536.0) as i32 - 65536;
-            Point::new(
-                floor((x * cos + y * sin) * across + width / 2.0),
-                floor((y * cos - x * sin) * down + height / 2.0),
-            )
+        let axis = |per_x: f64, per_y: f64, side: f64| {
+            // In 2^32ths of a pixel. The nudge is more than rounding can lose, so that a tie always goes one way.
+            let fixed = |value: f64| (value * (1_u64 << 32) as f64) as i64;
+            let first =
+                fixed(per_x * (1.0 - new_width) / 2.0 + per_y * (1.0 - new_height) / 2.0 + side / 2.0) + (1 << 16);
+            let (per_x, per_y) = (fixed(per_x), fixed(per_y));
+            move |at: Point| ((first + per_x * i64::from(at.x) + per_y * i64::from(at.y)) >> 32) as i32
         };
+        let (x, y) = (axis(cos * across, sin * across, width), axis(-sin * down, cos * down, height));
+        let source = move |at| Point::new(x(at), y(at));
         let corner = ((size.width - new_size.width) / 2, (size.height - new_size.height) / 2);
         Ok((Rect::new(corner, new_size), source))
     }

@@ -48,13 +48,13 @@ impl Sprite {
     }
 
     /// The sprite whose pixel at each point is `color(point)`.
-    pub fn from_fn(size: impl Into<Size>, color: impl FnMut(Point) -> Color) -> Result<Self> {
+    pub fn from_fn(size: impl Into<Size>, mut color: impl FnMut(Point) -> Color) -> Result<Self> {
         let size = size.into();
         limits::check_size(size)?;
         limits::check_silhouette(size)?;
         let mut padded = Vec::with_capacity(size.area() as usize + 2 * MAX_LANES);
         padded.extend([Color::TRANSPARENT; MAX_LANES]);
-        Rect::from(size).points().map(color).for_each(|pixel| padded.push(pixel));
+        (0..size.height).for_each(|y| padded.extend((0..size.width).map(|x| color(Point::new(x, y)))));
         padded.extend([Color::TRANSPARENT; MAX_LANES]);
 
         let body = Mask::from_fn(size.into(), |at| padded[index(size, at)].is_solid()).trimmed(Point::ZERO);
@@ -89,6 +89,7 @@ impl Sprite {
     }
 
     /// The colour at `point`; transparent outside the picture.
+    #[inline]
     pub fn pixel(&self, point: impl Into<Point>) -> Color {
         let (point, size) = (point.into(), self.size());
         if Rect::from(size).contains(point) { self.0.padded[index(size, point)] } else { Color::TRANSPARENT }
@@ -101,6 +102,7 @@ impl Sprite {
     }
 }
 
+#[inline]
 fn index(size: Size, at: Point) -> usize {
     MAX_LANES + (at.y * size.width + at.x) as usize
 }

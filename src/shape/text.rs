@@ -62,7 +62,7 @@ impl Text {
 }
 
 /// One character at one size.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(crate) struct Glyph {
     pub character: char,
     pub scale: u16,

@@ -174,10 +174,8 @@ impl Terrain for Surveyed<'_> {
         if let Some(seen) = scenery.seen(at).filter(|&seen| self.blocks(seen, Rect::pixel(at), side)) {
             return Some(seen.widen());
         }
-        self.near
-            .iter()
-            .filter(|body| body.placed().contains(at))
-            .min_by_key(|body| body.id)
-            .map(|body| Self::mover_seen(body, at))
+        let mut covering = self.near.iter().filter(|body| body.placed().contains(at));
+        let first = covering.next()?;
+        Some(Self::mover_seen(covering.fold(first, |first, next| if next.id < first.id { next } else { first }), at))
     }
 }

@@ -128,6 +128,7 @@ impl Scenery {
     pub fn surface_for(&self, body: Option<&Body>) -> impl Fn(Point) -> bool {
         let blocks = move |material| body.is_none_or(|body| body.kind.responses.to_material(material).blocks());
         let all_block = (0..self.materials.len()).all(|index| blocks(MaterialId(index as u16)));
+        #[inline(always)]
         move |point| self.solid.contains(point) && (all_block || self.material_at(point).is_some_and(blocks))
     }
 

@@ -1,123 +1,17 @@
 //! Finding the movers whose boxes meet an area. This only picks candidates; strips decide.
 //!
 //! Each mover is filed once, in the cell of its top left, at the first level whose cells are as
-//! large as it is. A cell's boxes are a byte an edge and fill one cache line, so one vector
-//! comparison tests them all. Moving within a cell is one store, and a mover at rest costs nothing.
+//! large as it is. Moving within a cell is one store, and a mover at rest costs nothing.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Body;
-use crate::base::simd::*;
+use super::cell::{CELL, Glance, Quad, Row};
+use crate::base::simd::Simd;
 use crate::{Point, Rect, Size};
 
-/// The side of a cell, in units of its level.
-const CELL: i32 = 32;
-/// The last lane of a bucket links to the next, so a cell with more movers than this has a chain.
-const PLACES: usize = MAX_LANES - 1;
-/// A box that meets nothing, and one that meets everything, which marks a link.
-const VACANT: u32 = u32::MAX;
-const LINKED: u32 = 0;
 /// Rows of cells above the world, so that every band's section has the same shape.
 const ROWS_ABOVE: usize = 2;
-
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Bucket {
-    boxes: [u32; MAX_LANES],
-    slots: [u32; MAX_LANES],
-}
-
-impl Bucket {
-    const EMPTY: Self = Self { boxes: [VACANT; MAX_LANES], slots: [0; MAX_LANES] };
-
-    #[inline(always)]
-    fn next(&self) -> usize {
-        self.slots[PLACES] as usize
-    }
-
-    fn link(&mut self, next: usize) {
-        (self.boxes[PLACES], self.slots[PLACES]) = (if next == 0 { VACANT } else { LINKED }, next as u32);
-    }
-}
-
-/// Two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
-/// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
-struct Quad<'a> {
-    rows: [&'a [Bucket]; 2],
-    buckets: [&'a Bucket; 4],
-    /// A box of the first cell meets the area if none of its bytes is above the same byte of this.
-    limits: u32,
-}
-
-impl Quad<'_> {
-    const LINKS: u64 = 0x8000_8000_8000_8000;
-
-    #[inline(always)]
-    fn meeting<S: Simd>(&self, simd: S) -> u64 {
-        const ACROSS: u32 = (CELL as u32) * 0xFF;
-        const DOWN: u32 = ACROSS << 16;
-        let mut found = 0;
-        for (corner, offset) in [0, ACROSS, DOWN, ACROSS + DOWN].into_iter().enumerate() {
-            let limits = splat(simd, self.limits) + offset;
-            for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
-                let boxes: S::u8s = load_words(simd, &self.buckets[corner].boxes, lane).bitcast();
-                let highest: Lanes<S> = boxes.max(limits.bitcast::<S::u8s>()).bitcast();
-                found |= highest.simd_eq(limits).to_bitmask() << (corner * MAX_LANES + lane);
-            }
-        }
-        found
-    }
-
-    #[inline(always)]
-    fn each<S: Simd>(mut self, simd: S, except: u32, visit: &mut impl FnMut(usize)) {
-        loop {
-            let found = self.meeting(simd);
-            Glance { buckets: self.buckets, found: found & !Self::LINKS }.each(simd, except as usize, &mut *visit);
-            if found & Self::LINKS == 0 {
-                return;
-            }
-            for (corner, bucket) in self.buckets.iter_mut().enumerate() {
-                *bucket = if bucket.next() == 0 { &Bucket::EMPTY } else { &self.rows[corner / 2][bucket.next()] };
-            }
-        }
-    }
-}
-
-/// The boxes of four buckets that meet an area.
-#[derive(Clone, Copy)]
-pub(crate) struct Glance<'a> {
-    buckets: [&'a Bucket; 4],
-    found: u64,
-}
-
-impl Glance<'_> {
-    /// Whether there is no box but that of the mover whose area it is.
-    #[inline(always)]
-    pub fn is_alone(self) -> bool {
-        self.found & self.found.wrapping_sub(1) == 0
-    }
-
-    #[inline(always)]
-    pub fn each<S: Simd>(self, simd: S, except: usize, mut visit: impl FnMut(usize)) {
-        let mut others = self.found;
-        for corner in 0..4 {
-            for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
-                let slots = load_words(simd, &self.buckets[corner].slots, lane);
-                others &= !(slots.simd_eq(except as u32).to_bitmask() << (corner * MAX_LANES + lane));
-            }
-        }
-        for bit in set_bits(others) {
-            visit(self.buckets[bit as usize / MAX_LANES].slots[bit as usize % MAX_LANES] as usize);
-        }
-    }
-}
-
-/// One row of cells: a bucket for each, then those that overflowed. It is empty until a mover enters it.
-#[derive(Clone, Default)]
-struct Row {
-    buckets: Vec<Bucket>,
-    spare: Vec<u32>,
-}
 
 /// How one level's coordinates map to the world's.
 #[derive(Clone, Copy)]
@@ -157,17 +51,6 @@ impl Scale {
 #[inline(always)]
 fn cell(unit: i32) -> usize {
     unit as u32 as usize / CELL as usize
-}
-
-/// Edges, from a cell's corner, as bytes in which smaller means "more likely to meet".
-#[inline(always)]
-fn bytes(Rect { left, top, right, bottom }: Rect) -> u32 {
-    0x8080_8080_u32.wrapping_add_signed(left - (right << 8) + (top << 16)).wrapping_sub((bottom as u32) << 24)
-}
-
-#[inline(always)]
-fn pack(units: Rect) -> u32 {
-    bytes(units.moved(-Point::new(units.left & -CELL, units.top & -CELL)))
 }
 
 impl Level {
@@ -277,8 +160,7 @@ impl Section<'_> {
     #[inline(always)]
     pub fn shift(&mut self, body: &Body, old: Rect, new: Rect) {
         if (old.left ^ new.left) | (old.top ^ new.top) < CELL {
-            let place = body.cell.load(Relaxed) as usize;
-            self.row(new).buckets[place / MAX_LANES].boxes[place % MAX_LANES] = pack(new);
+            self.row(new).set(body.cell.load(Relaxed) as usize, new);
         } else {
             self.refile(body, Some(old), Some(new));
         }
@@ -295,47 +177,7 @@ impl Section<'_> {
         }
         if let Some(new) = new {
             let columns = self.scale.cells(self.scale.frame.right);
-            body.cell.store(self.row(new).put(columns, cell(new.left), pack(new), body.id.slot) as u32, Relaxed);
-        }
-    }
-}
-
-impl Row {
-    fn put(&mut self, columns: usize, mut index: usize, packed: u32, slot: u32) -> usize {
-        if self.buckets.is_empty() {
-            self.buckets = vec![Bucket::EMPTY; columns];
-        }
-        loop {
-            let bucket = &mut self.buckets[index];
-            let vacancies =
-                bucket.boxes.iter().rev().fold(0_u32, |bits, &packed| bits << 1 | u32::from(packed == VACANT));
-            if let lane @ ..PLACES = vacancies.trailing_zeros() as usize {
-                (bucket.boxes[lane], bucket.slots[lane]) = (packed, slot);
-                return index * MAX_LANES + lane;
-            }
-            if bucket.next() == 0 {
-                let next = self.spare.pop().unwrap_or_else(|| {
-                    self.buckets.push(Bucket::EMPTY);
-                    self.buckets.len() as u32 - 1
-                });
-                self.buckets[index].link(next as usize);
-            }
-            index = self.buckets[index].next();
-        }
-    }
-
-    fn take(&mut self, column: usize, place: usize) {
-        let index = place / MAX_LANES;
-        let bucket = &mut self.buckets[index];
-        bucket.boxes[place % MAX_LANES] = VACANT;
-        if index != column && bucket.boxes[..PLACES].iter().all(|&packed| packed == VACANT) {
-            let (after, mut before) = (bucket.next(), column);
-            bucket.link(0);
-            while self.buckets[before].next() != index {
-                before = self.buckets[before].next();
-            }
-            self.buckets[before].link(after);
-            self.spare.push(index as u32);
+            body.cell.store(self.row(new).put(columns, cell(new.left), new, body.id.slot) as u32, Relaxed);
         }
     }
 }
@@ -374,9 +216,7 @@ impl<'a> Lookup<'a> {
             let larger = Self { scale: &next.scale, rows: &next.rows, first: 0, coarse };
             larger.each(simd, area, Self::NOBODY, |_| is_all = false);
         }
-        let quad = self.quad(area, column, row);
-        let found = quad.meeting(simd);
-        (is_all & (found & Quad::LINKS == 0)).then_some(Glance { buckets: quad.buckets, found })
+        self.quad(area, column, row).glance(simd).filter(|_| is_all)
     }
 
     #[inline(always)]
@@ -403,19 +243,7 @@ impl<'a> Lookup<'a> {
     #[inline(always)]
     fn quad(self, units: Rect, column: usize, row: usize) -> Quad<'a> {
         let index = row + ROWS_ABOVE - self.first;
-        let rows: [&[Bucket]; 2] =
-            [&self.rows[index].buckets, self.rows.get(index + 1).map_or(&[], |row| &row.buckets)];
-        let pair = |row: &'a [Bucket]| row.get(column..column + 2).unwrap_or(&[Bucket::EMPTY; 2]);
-        let (upper, lower) = (pair(rows[0]), pair(rows[1]));
-        let buckets = [&upper[0], &upper[1], &lower[0], &lower[1]];
-        let from_corner = units.moved(Point::new(column as i32, row as i32) * -CELL);
-        // A box meets the area if it starts by the area's last pixel and ends after its first.
-        let limits = bytes(Rect {
-            left: (from_corner.right - 1).min(2 * CELL),
-            top: (from_corner.bottom - 1).min(2 * CELL),
-            right: (from_corner.left + 1).max(0),
-            bottom: (from_corner.top + 1).max(0),
-        });
-        Quad { rows, buckets, limits }
+        let rows = [&self.rows[index], self.rows.get(index + 1).unwrap_or(const { &Row::EMPTY })];
+        Quad::new(rows, column, units.moved(Point::new(column as i32, row as i32) * -CELL))
     }
 }

@@ -1,6 +1,7 @@
 //! The movers of a world: how they are described, stored, found and changed.
 
 mod body;
+mod cell;
 mod form;
 mod grid;
 mod handle;
@@ -10,8 +11,9 @@ mod spawn;
 use std::collections::HashMap;
 
 pub(super) use body::{Body, Kind, State};
+pub(super) use cell::Glance;
 pub(super) use form::Look;
-pub(super) use grid::{Glance, Grid, Lookup, Section};
+pub(super) use grid::{Grid, Lookup, Section};
 pub use handle::{MoverMut, MoverRef};
 pub use mover::{Mover, Walk};
 

@@ -4,6 +4,7 @@
 //! and each only writes down its [`Contact`]s, so bands of them can move in parallel. The contacts
 //! are then resolved one by one, in the order in which they were made, into events and velocities.
 
+mod band;
 mod bounce;
 mod contact;
 mod fate;
@@ -15,17 +16,16 @@ mod settle;
 mod sight;
 mod walk;
 
+use band::{BandWork, move_band};
 use contact::Log;
 use journey::{Journey, Trip};
-use plan::Course;
 use sight::Stage;
 use smallvec::SmallVec;
 
 use super::World;
-use super::movers::Section;
 use crate::base::geometry::Sides;
 use crate::base::parallel;
-use crate::base::simd::{Simd, with_simd};
+use crate::base::simd::with_simd;
 
 /// The parts of a pixel that a remainder is counted in. Tenths, thirds and sixty-fourths are whole
 /// numbers of them, so ten ticks at 0.1 make exactly one step.
@@ -47,12 +47,6 @@ impl Clone for Scratch {
     fn clone(&self) -> Self {
         Self::default()
     }
-}
-
-#[derive(Default)]
-struct BandWork {
-    courses: Vec<Course>,
-    log: Log,
 }
 
 impl World {
@@ -175,45 +169,4 @@ enum Errand<'a> {
     Travel(&'a mut Trip),
     /// One step that is not of its own making, so it never waits.
     Forced(crate::Side),
-}
-
-#[inline(always)]
-fn move_band<S: Simd>(simd: S, stage: &Stage, mut section: Section, BandWork { courses, log }: &mut BandWork) {
-    let (frame, solid) = (stage.scenery.canvas.bounds(), &*stage.scenery.solid);
-    for courses in courses.chunks(32) {
-        // A band's movers lie all over memory. Reading them in one go lets the cache misses overlap.
-        std::hint::black_box(
-            courses.iter().fold(0, |all, course| all | stage.bodies[course.slot as usize].heading().0),
-        );
-        for course in courses {
-            let (body, travel) = (&stage.bodies[course.slot as usize], course.travel());
-            let before = body.pixel_bounds();
-            let area = before.swept(travel);
-            let in_the_open = course.may_leap && frame.encloses(area) && !solid.any_within(simd, area);
-            match if in_the_open { section.lookup().glance(simd, area) } else { None } {
-                Some(glance) if glance.is_alone() => {
-                    body.set_position(body.position() + travel);
-                    body.set_heading(Sides::NONE);
-                    section.shift(body, before, before.moved(travel));
-                }
-                glance => {
-                    let mut trip = course.trip(body);
-                    let mut journey = Journey::new(simd, stage, section.lookup(), body, log);
-                    if let Some(glance) = glance {
-                        journey.sight.adopt(area, glance);
-                    }
-                    let waits = journey.travel(&mut trip).is_some();
-                    journey.end();
-                    drop(journey);
-                    if waits {
-                        log.waiting.push(trip);
-                    } else {
-                        body.set_heading(Sides::NONE);
-                    }
-                    section.relocate(body, before);
-                }
-            }
-        }
-    }
-    courses.clear();
 }

@@ -4,6 +4,7 @@ use super::journey::Trip;
 use super::{BandWork, Scratch, UNIT};
 use crate::base::geometry::Sides;
 use crate::base::limits::SPEED;
+use crate::base::rounding::nearest;
 use crate::probe::Path;
 use crate::world::movers::{Body, Section, State};
 use crate::{Point, Pose, Rect, Side, Thing, Vec2, World};
@@ -200,8 +201,7 @@ fn follow_route(body: &mut Body) {
 /// A speed in [`UNIT`]s.
 #[inline(always)]
 fn units(speed: f32) -> i32 {
-    // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits.
-    (f64::from(speed) * f64::from(UNIT) + (3_u64 << 51) as f64).to_bits() as i32
+    nearest(f64::from(speed) * f64::from(UNIT))
 }
 
 /// Adds a tick's travel to one axis of a remainder. Returns the whole steps, and what it started from.
