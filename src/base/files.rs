@@ -43,11 +43,7 @@ impl Picture {
         let mut decoder = reader.into_decoder().map_err(fault)?;
         let size = Size::from(decoder.dimensions());
         limits::check_size(size).map_err(|cause| Error::content(path, cause))?;
-        // `image` aborts when memory runs out, so ask for it first.
-        let needed = decoder.total_bytes().max(size.area() as u64 * 4);
-        if Vec::<u8>::new().try_reserve_exact(needed as usize).is_err() {
-            return Err(Error::content(path, format_args!("not enough memory for {size} pixels")));
-        }
+        limits::check_memory(size, decoder.total_bytes()).map_err(|cause| Error::content(path, cause))?;
         let orientation = decoder.orientation().map_err(fault)?;
         let mut image = DynamicImage::from_decoder(decoder).map_err(fault)?;
         image.apply_orientation(orientation);

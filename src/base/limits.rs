@@ -31,6 +31,15 @@ pub(crate) fn check_size(size: Size) -> Result<()> {
     Ok(())
 }
 
+/// Running out of memory later would abort, so this asks for what the pixels need, and at least `bytes`.
+pub(crate) fn check_memory(size: Size, bytes: u64) -> Result<()> {
+    let needed = usize::try_from(bytes.max(size.area() as u64 * 4)).unwrap_or(usize::MAX);
+    let mut room = Vec::<u8>::new();
+    ensure!(room.try_reserve_exact(needed).is_ok(), "not enough memory for {size} pixels");
+    std::hint::black_box(room);
+    Ok(())
+}
+
 pub(crate) fn check_silhouette(size: Size) -> Result<()> {
     ensure!(
         size.width.max(size.height) <= SILHOUETTE_SIDE,

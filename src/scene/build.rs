@@ -115,6 +115,9 @@ fn lay_ground(reader: &mut Reader, keys: &SceneKeys, palette: Palette) -> Result
         }
         // Drawing in the background's colour must be as good as erasing.
         let paper = given_paper.or(keys.background.map(|color| color.0).filter(|color| color.is_solid()));
+        if !keys.draw.is_empty() {
+            reader.blame(size, limits::check_memory(size.as_ref().0, 0))?;
+        }
         let world = World::new(size.as_ref().0)?;
         return Ok(Ground { world, paper, starts: vec![None; keys.mover.len()], assumptions: Vec::new() });
     };

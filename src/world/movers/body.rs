@@ -81,7 +81,7 @@ pub(crate) struct Kind {
 pub(crate) struct Extra {
     /// The contacts that have been reported and still hold.
     pub touching: Vec<(Thing, Side)>,
-    /// What it overlaps.
+    /// What it overlaps, in order.
     pub inside: Vec<Thing>,
     /// Where it was when it laid the trail that it still touches.
     pub fresh_trail: Vec<Point>,

@@ -83,10 +83,8 @@ impl World {
     fn overlap(&mut self, response: Response, hit: Event, aftermath: &mut Aftermath) {
         let Event::Hit { mover, with, .. } = hit else { return };
         let inside = &mut self.movers.bodies[mover.slot()].extra_mut().inside;
-        if inside.contains(&with) {
-            return;
-        }
-        inside.push(with);
+        let Err(place) = inside.binary_search(&with) else { return };
+        inside.insert(place, with);
         aftermath.to_review.push(mover.slot() as u32);
         match response {
             Response::Pass => self.events.push(Event::Enter { mover, with }),
@@ -103,7 +101,7 @@ impl World {
         for (mover, with) in [(id, with)].into_iter().chain(partner) {
             let body = &mut self.movers.bodies[mover.slot()];
             if body.id == mover
-                && let Some(index) = body.extra().inside.iter().position(|&thing| thing == with)
+                && let Ok(index) = body.extra().inside.binary_search(&with)
             {
                 body.extra_mut().inside.remove(index);
                 let body = &self.movers.bodies[mover.slot()];

@@ -235,9 +235,12 @@ impl<'a, S: Simd> Journey<'a, S> {
             }
         } else if seen.response == Response::Collect {
             self.log.contacts.push(Contact::Entered(impact));
-        } else if seen.response == Response::Pass && taken && !self.inside.contains(&seen.with) {
+        } else if seen.response == Response::Pass
+            && taken
+            && let Err(place) = self.inside.binary_search(&seen.with)
+        {
             self.log.contacts.push(Contact::Entered(impact));
-            self.inside.push(seen.with);
+            self.inside.insert(place, seen.with);
             self.plain = false;
         }
     }
