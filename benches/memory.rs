@@ -49,7 +49,7 @@ fn soak() -> Result<()> {
     let (mut world, mut random, mut alive) = (painted(Size::new(320, 180))?, Random::new(1), VecDeque::new());
     world.set_gravity((0.0, 0.1))?;
     for tick in 0..=1_000_000 {
-        world.edit(|batch| {
+        world.batch(|batch| {
             batch.clear(Color::TRANSPARENT);
             for tile in tick / 100..tick / 100 + 5 {
                 batch.draw(Rect::new((tile * 100 - tick, 150 + tile % 7 * 3), (100, 30)), GROUND);

@@ -37,11 +37,11 @@ const ROWS: &[Row] = &[
     }),
     ("rays in a world", 1000, |count| {
         let (world, rays) = rays(count);
-        job(move || world.probe().rays(&rays))
+        job(move || world.probe().cast_all(&rays))
     }),
     ("rays on a canvas", 1000, |count| {
         let (world, rays) = rays(count);
-        job(move || world.scenery().probe(GROUND).rays(&rays))
+        job(move || world.scenery().probe(GROUND).cast_all(&rays))
     }),
     ("tick: balls", 30, |count| ticks(balls(count))),
     ("tick: balls among 30 materials with tolerances", 1000, |count| {
@@ -85,7 +85,7 @@ const ROWS: &[Row] = &[
         job(move || {
             world.tick();
             world.carve(Circle::new((500, 500), 30.0));
-            world.draw(&mut view);
+            world.render(&mut view);
         })
     }),
     ("touching pairs among balls", 10_000, |count| {

@@ -11,6 +11,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let source = names.iter().fold(SceneSource::text("fuzz.toml", text), |all, &name| all.with_picture(name, PICTURE));
     if let Ok(mut scene) = source.load(&mut Random::new(0)) {
         (0..4).for_each(|_| scene.world.tick());
-        scene.world.draw(&mut Canvas::new((64, 64)).unwrap());
+        scene.world.render(&mut Canvas::new((64, 64)).unwrap());
     }
 });

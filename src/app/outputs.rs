@@ -1,13 +1,17 @@
 //! Everything that a run writes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::gif::Recording;
 use super::readout::{write_end, write_tick};
 use super::stdout::Stdout;
 use super::{Format, Game, Options, Replay, Run};
 use crate::Result;
+use crate::base::error::ensure;
 use crate::base::files::Draft;
+
+/// Extensions that would make a picture or recording pass for what it is not.
+const FORMATS: [&str; 10] = ["png", "gif", "jpg", "jpeg", "bmp", "webp", "mp4", "webm", "mov", "avi"];
 
 pub(super) struct Outputs {
     pub stdout: Stdout,
@@ -20,6 +24,14 @@ pub(super) struct Outputs {
 impl Outputs {
     /// Opens every file now, so that a bad path is known before a long run and not after it.
     pub fn open(options: &Options, run: &Run<impl Game>) -> Result<Self> {
+        for (path, flag, format) in [(&options.png, "--png", "png"), (&options.record, "--record", "gif")] {
+            let extension =
+                path.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+            ensure!(
+                extension == format || !FORMATS.contains(&&*extension),
+                "{flag} writes a .{format} file, not a .{extension}"
+            );
+        }
         let mut in_use: Vec<PathBuf> = run.game.files().iter().chain(&options.replay).cloned().collect();
         let mut open = |path: &Option<PathBuf>| {
             let draft = path.as_deref().map(|path| Draft::create_apart(path, &in_use)).transpose();

@@ -118,7 +118,7 @@ impl<G: Game> Run<G> {
     /// The view as it stands, with the game's own looks and without inspector marks.
     pub fn picture(&self) -> Result<Canvas<'static>> {
         let mut view = Canvas::new(self.game.world().view().size())?;
-        self.game.world().draw(&mut view);
+        self.game.world().render(&mut view);
         self.game.draw(&mut view);
         Ok(view)
     }

@@ -27,7 +27,7 @@ pub(super) fn draw_flat(run: &Run<impl Game>, area: Rect, canvas: &mut Canvas<'s
     if canvas.size() != area.size() {
         *canvas = Canvas::new(area.size())?;
     }
-    world.draw_over(MAT, area.position(), canvas);
+    world.render_over(MAT, area.position(), canvas);
     canvas.take_damage();
     if area == world.view() {
         run.game.draw(canvas);

@@ -13,7 +13,7 @@ pub enum Error {
     /// A value makes no sense, or is past one of the [`limits`](crate::limits).
     #[error("{0}")]
     Invalid(String),
-    /// The mover was removed, or the id belongs to another world.
+    /// The mover was removed.
     #[error("that mover is no longer in the world")]
     NoSuchMover,
     /// A file could not be read or written.

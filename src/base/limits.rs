@@ -13,7 +13,7 @@ pub const SILHOUETTE_SIDE: i32 = 8192;
 pub const MOVERS: usize = 4_000_000;
 /// The most materials in a world.
 pub const MATERIALS: usize = 256;
-/// The highest speed along either axis, in pixels a tick. Gravity adds nothing beyond it.
+/// The highest speed along either axis, in pixels a tick. Gravity and bounces add nothing beyond it.
 pub const SPEED: f32 = 16_000.0;
 /// How far from the origin a mover or silhouette can be, in pixels along either axis.
 pub const COORDINATE: i32 = 1 << 28;
@@ -46,6 +46,13 @@ pub(crate) fn check_silhouette(size: Size) -> Result<()> {
         "{size} is too large for a sprite or silhouette: the limit is {SILHOUETTE_SIDE} pixels a side"
     );
     Ok(())
+}
+
+/// A velocity that is brought within [`SPEED`].
+#[inline(always)]
+pub(crate) fn limited(velocity: Vec2) -> Vec2 {
+    let limit = |speed: f32| if speed.abs() > SPEED { SPEED.copysign(speed) } else { speed };
+    Vec2::new(limit(velocity.x), limit(velocity.y))
 }
 
 pub(crate) fn check_speed(what: &str, vector: Vec2) -> Result<()> {

@@ -69,7 +69,7 @@ impl Artillery {
                 * (THROW * (1.0 - away.length() / (2.0 * SHOCK)));
             let mut walker = self.world.mover_mut(*walker)?;
             walker.set_velocity(velocity)?;
-            walker.walk(velocity.x)?;
+            walker.set_walking_speed(velocity.x)?;
             (*rightward, thrown) = (velocity.x > 0.0, thrown + 1);
         }
         Ok(thrown)
@@ -101,7 +101,7 @@ impl Game for Artillery {
             let velocity = self.world.mover(*id)?.velocity();
             if velocity.y == 0.0 {
                 *rightward ^= velocity.x == 0.0;
-                self.world.mover_mut(*id)?.walk(if *rightward { PACE } else { -PACE })?;
+                self.world.mover_mut(*id)?.set_walking_speed(if *rightward { PACE } else { -PACE })?;
             }
         }
         self.world.tick();

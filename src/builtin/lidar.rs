@@ -45,7 +45,7 @@ impl Car {
     fn drive(&mut self, world: &mut World) -> Result<()> {
         let (eye, ahead) = (world.mover(self.id)?.bounds().center(), Vec2::from_degrees(self.heading));
         let rays: Vec<Ray> = Ray::new(eye, ahead).reach(REACH).fan(RAYS, SPREAD).collect();
-        let hits = world.probe_as(self.id)?.rays(&rays);
+        let hits = world.probe_as(self.id)?.cast_all(&rays);
         let ranges: Vec<f32> = hits.iter().map(|hit| hit.map_or(REACH, |hit| hit.distance)).collect();
         self.sight = rays
             .iter()

@@ -60,7 +60,7 @@ impl Runner {
         }
         let (bottom, tiles) =
             (self.world.bounds().bottom, self.heights.iter().zip((self.left..).step_by(TILE_WIDTH as usize)));
-        self.world.edit(|batch| {
+        self.world.batch(|batch| {
             batch.clear(Color::TRANSPARENT);
             tiles.clone().for_each(|(&height, left)| {
                 batch.draw(Rect::new((left, bottom - height), (TILE_WIDTH, height)), Color::BLUE)

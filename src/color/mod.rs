@@ -1,5 +1,6 @@
 //! Colours, how they blend, and the rules that say which of them are obstacles.
 
+mod fade;
 mod rule;
 
 use std::fmt;

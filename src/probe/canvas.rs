@@ -97,17 +97,17 @@ impl Probe<'_> {
     }
 
     /// The nearest obstacle on a ray.
-    pub fn ray(&self, ray: Ray) -> Option<RayHit<Obstacle>> {
+    pub fn cast(&self, ray: Ray) -> Option<RayHit<Obstacle>> {
         let mut terrain = Surveyed { probe: self, own: None, obstacles: None };
-        with_simd!(self.canvas.instructions, simd => ray.cast(simd, &mut terrain, |_, hit| match hit.with {
+        with_simd!(self.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Obstacle::Edge => (-hit.side.step()).into(),
             Obstacle::Rule(_) => ray_normal(hit.at, hit.side, ray.direction, #[inline(always)] |point| self.seen(point).is_some()),
         }))
     }
 
-    /// [`ray`](Self::ray) for each ray, on the current rayon pool.
-    pub fn rays(&self, rays: &[Ray]) -> Vec<Option<RayHit<Obstacle>>> {
-        parallel::map(rays, |&ray| self.ray(ray))
+    /// [`cast`](Self::cast) for each ray, on the current rayon pool.
+    pub fn cast_all(&self, rays: &[Ray]) -> Vec<Option<RayHit<Obstacle>>> {
+        parallel::map(rays, |&ray| self.cast(ray))
     }
 
     #[inline(always)]

@@ -56,7 +56,7 @@ impl Ray {
 
     /// The nearest hit. `normal` gives the normal for one that took at least a step.
     #[inline(always)]
-    pub(crate) fn cast<S: Simd, T: Terrain>(
+    pub(crate) fn trace<S: Simd, T: Terrain>(
         self,
         simd: S,
         terrain: &mut T,

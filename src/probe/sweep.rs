@@ -136,19 +136,25 @@ pub(super) fn follow<S: Simd, T: Terrain>(
     mut at: Point,
     mut path: Path,
 ) -> Sweep<T::Thing> {
-    let frame = terrain.bounds();
+    let (frame, mut longest) = (terrain.bounds(), i32::MAX);
     while !path.is_done() {
         let bounds = front.bounds().moved(at);
-        // Far outside there is nothing to meet, so a leg may be as long as the way back.
+        // Far outside there is nothing to meet, so a leg may be as long as the way back. One that
+        // an edge would block is halved until it is short.
         let distance = (frame.left - bounds.right)
             .max(bounds.left - frame.right)
             .max(frame.top - bounds.bottom)
             .max(bounds.top - frame.bottom);
-        let (later, leg) = path.after(distance.max(LEG));
+        let (later, leg) = path.after(distance.min(longest).max(LEG));
         let area = bounds.swept(leg);
         let occupied = terrain.survey(simd, area);
         let fenced = !frame.encloses(area)
             && Side::of(leg.into()).any(|side| area.sticks_out(frame, side) && terrain.edge(side).is_some());
+        if fenced && distance.min(longest) > LEG {
+            longest = distance.min(longest) / 2;
+            continue;
+        }
+        longest = i32::MAX;
         if !occupied && !fenced {
             (path, at) = (later, at + leg);
             continue;

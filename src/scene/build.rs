@@ -6,13 +6,15 @@ use super::Scene;
 use super::draws::{Defacement, apply_draws};
 use super::level::Level;
 use super::movers::spawn_movers;
-use super::schema::{MaterialKeys, SceneKeys, in_order};
+use super::schema::{MaterialKeys, MoverKeys, SceneKeys, in_order};
 use super::source::Reader;
-use super::values::{Flexible, from_toml, unknown};
+use super::values::{Css, Flexible, from_toml, unknown};
 use crate::base::error::ensure;
 use crate::base::limits;
+use crate::shape::Mask;
 use crate::{
-    Backdrop, Camera, Canvas, Color, Error, Material, Paint, Palette, Point, Random, Rect, Result, Rule, Side, World,
+    Backdrop, Camera, Canvas, Color, Error, Material, Paint, Palette, Point, Random, Rect, Result, Rule, Side, Size,
+    World,
 };
 
 /// A scene, with what only the checker needs to know of how it came about.
@@ -45,7 +47,8 @@ pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
     }
     let palette: Palette = materials.iter().map(|(_, material)| material.rule).collect();
 
-    let Ground { mut world, paper, starts, assumptions } = lay_ground(reader, &keys, palette)?;
+    let Ground { mut world, paper, starts, mut assumptions } = lay_ground(reader, &keys, palette)?;
+    assumptions.extend(omissions(&keys));
     paper.map(|paper| world.set_paper(paper)).transpose()?;
     for (name, material) in materials {
         reader.blame(name, world.declare(material))?;
@@ -142,32 +145,54 @@ fn lay_ground(reader: &mut Reader, keys: &SceneKeys, palette: Palette) -> Result
         }
     }
 
-    let mut starts = Vec::new();
+    let (mut starts, mut marks) = (Vec::new(), Vec::new());
+    let rub_out = |canvas: &mut Canvas, mark: &Mask| {
+        canvas.batch(|batch| batch.mask(mark.clone(), paper.map_or(Paint::Erase, Paint::Replace)))
+    };
+    let painted = level.canvas.clone();
     for mover in &keys.mover {
-        let mark = mover
-            .as_ref()
-            .start
-            .as_ref()
-            .map(|start| reader.blame(start, level.find_mark(start.as_ref().0.opaque(), paper)))
-            .transpose()?;
-        starts.push(mark.as_ref().map(|mark| mark.bounds()));
-        mark.into_iter()
-            .for_each(|mark| level.canvas.batch(|batch| batch.mask(mark, paper.map_or(Paint::Erase, Paint::Replace))));
+        let find = |start: &Spanned<Css>| reader.blame(start, level.find_mark(start.as_ref().0.opaque(), paper));
+        let (bounds, mark) = mover.as_ref().start.as_ref().map(find).transpose()?.unzip();
+        mark.iter().for_each(|mark| rub_out(&mut level.canvas, mark));
+        starts.push(bounds);
+        marks.extend(mark);
     }
-    let mut original = level.canvas;
-    if let Some(size) = keys.size.as_ref().map(|size| size.as_ref().0).filter(|&size| size != original.size()) {
-        let mut resized = Canvas::shared_blank(size, Color::TRANSPARENT)?;
-        resized.batch(|batch| batch.layer(&original, Point::ZERO));
-        original = resized;
-    }
-    original.take_damage();
-    let mut snapped = original.clone();
+    let size = keys.size.as_ref().map_or(painted.size(), |size| size.as_ref().0);
+    let (original, mut snapped) = (resized(level.canvas, size)?, resized(painted, size)?);
+    // The marks go afterwards, since only they explain the noise round them.
     snapped.snap(&Palette { paper, ..palette }, level.grain);
+    let was_soft = !snapped.take_damage().is_empty();
+    marks.iter().for_each(|mark| rub_out(&mut snapped, mark));
     let mut world = World::from_canvas(&snapped);
-    if !snapped.take_damage().is_empty() {
+    if was_soft {
         world.set_art(&original)?;
     }
     Ok(Ground { world, paper, starts, assumptions })
+}
+
+fn resized(mut canvas: Canvas<'static>, size: Size) -> Result<Canvas<'static>> {
+    if canvas.size() != size {
+        let painted = std::mem::replace(&mut canvas, Canvas::shared_blank(size, Color::TRANSPARENT)?);
+        canvas.batch(|batch| batch.layer(&painted, Point::ZERO));
+    }
+    canvas.take_damage();
+    Ok(canvas)
+}
+
+/// What a scene leaves out that its author surely wanted.
+fn omissions(keys: &SceneKeys) -> Vec<String> {
+    let movers = || keys.mover.iter().map(Spanned::as_ref);
+    let has_scenery = keys.level.is_some() || keys.draw.iter().any(|draw| !draw.as_ref().art);
+    let floats =
+        |mover: &MoverKeys| mover.gravity.is_none() && !matches!(mover.walk, None | Some(Flexible::Switch(false)));
+    let omissions = [
+        (
+            has_scenery && keys.materials.is_empty() && movers().count() > 0,
+            "nothing in the scenery blocks, since there are no [materials]",
+        ),
+        (keys.gravity.is_none() && movers().any(floats), "walkers do not fall, since there is no `gravity`"),
+    ];
+    omissions.into_iter().filter(|&(applies, _)| applies).map(|(_, sentence)| sentence.into()).collect()
 }
 
 fn add_looks(reader: &mut Reader, keys: &SceneKeys, world: &mut World) -> Result<()> {

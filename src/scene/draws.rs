@@ -117,12 +117,12 @@ impl Painter<'_> {
         })?;
         let area = Rect::new(at, sprite.size()).intersection(self.world.bounds());
         let lost = self.loss(&Mask::from_fn(area, |point| self.is_decoration(hard.pixel(point - at))));
-        self.world.edit_collision(|batch| batch.blit(&hard, at));
+        self.world.batch_collision(|batch| batch.blit(&hard, at));
         Ok(lost)
     }
 
     fn harden(&mut self, mask: Mask, color: Color) {
-        self.world.edit_collision(|batch| batch.mask(mask, Paint::Replace(color.opaque())));
+        self.world.batch_collision(|batch| batch.mask(mask, Paint::Replace(color.opaque())));
     }
 
     fn is_named(&self, color: Color) -> bool {

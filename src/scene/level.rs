@@ -31,14 +31,44 @@ impl Level {
     }
 
     /// The commonest colours of the whole picture, each with its share of the pixels.
-    pub fn main_colors(&self) -> Vec<(Color, f64)> {
+    fn main_colors(&self) -> Vec<(Color, f64)> {
+        self.tally(self.samples().map(|at| self.canvas.pixel(at)))
+    }
+
+    /// The colours that were painted, and are no mere edge of one: however small a flat patch, or much of a line.
+    pub fn painted_colors(&self) -> Vec<(Color, f64)> {
+        let noise = if self.grain == Grain::Noisy { NOISE / 4 } else { 0 };
+        let if_flat = |at: Point| {
+            let color = self.canvas.pixel(at);
+            let is_flat =
+                self.canvas.read(Rect::pixel(at).grown(1)).all(|other| other.a == color.a && other.gap(color) <= noise);
+            if is_flat { color } else { Color::TRANSPARENT }
+        };
+        let flat = self.tally(self.samples().map(if_flat));
+        let is_edge = |color| {
+            flat.iter().any(|(paint, _)| {
+                flat.iter().any(|&(under, _)| paint.share_in(color, Some(under), 4).is_some_and(|share| share < 1.0))
+            })
+        };
+        let lines = self.main_colors().into_iter().filter(|&(color, share)| share >= 0.002 && !is_edge(color));
+        let mut painted: Vec<(Color, f64)> = Vec::new();
+        for (color, share) in flat.iter().copied().chain(lines) {
+            match painted.iter_mut().find(|(other, _)| other.gap(color) <= NOISE) {
+                Some(known) => known.1 = known.1.max(share),
+                None => painted.push((color, share)),
+            }
+        }
+        painted
+    }
+
+    fn samples(&self) -> impl Iterator<Item = Point> {
         let size = self.canvas.size();
         // An odd stride does not fall in step with tiles or dithering.
         let stride = (size.area() / SAMPLES) | 1;
-        let sample = |index: i64| {
-            self.canvas.pixel(((index % i64::from(size.width)) as i32, (index / i64::from(size.width)) as i32))
+        let sample = move |index: i64| {
+            Point::new((index % i64::from(size.width)) as i32, (index / i64::from(size.width)) as i32)
         };
-        self.tally((0..size.area()).step_by(stride as usize).map(sample))
+        (0..size.area()).step_by(stride as usize).map(sample)
     }
 
     fn tally(&self, pixels: impl Iterator<Item = Color>) -> Vec<(Color, f64)> {
@@ -88,21 +118,22 @@ impl Level {
         )))
     }
 
-    /// The first dab of `color`, with its soft edge.
-    pub fn find_mark(&self, color: Color, paper: Option<Color>) -> Result<Mask> {
+    /// The bounds of the first dab of `color`, and its pixels with their faintest edge.
+    pub fn find_mark(&self, color: Color, paper: Option<Color>) -> Result<(Rect, Mask)> {
         const LARGEST: usize = 256 * 256;
         let slack = if self.grain == Grain::Noisy { 2 * NOISE } else { 4 };
         let rule = Rule::Near { color, tolerance: slack };
         let found = self.canvas.probe(rule).overlap(self.canvas.bounds());
-        let first =
-            found.ok_or_else(|| Error::Invalid(format!("the level has no pixel of the start colour {color}")))?.at;
+        let missing = || {
+            let solid = self.canvas.bounds().points().filter(|&at| self.canvas.pixel(at).is_solid());
+            let nearest = solid.min_by_key(|&at| color.distance_squared(self.canvas.pixel(at)));
+            let hint = nearest.map(|at| format!("; the nearest is {} at {at}", self.canvas.pixel(at).opaque()));
+            Error::Invalid(format!("the level has no pixel of the start colour {color}{}", hint.unwrap_or_default()))
+        };
+        let first = found.ok_or_else(missing)?.at;
 
-        let is_mark = |pixel: Color| match paper {
-            Some(paper) if paper.gap(pixel) > slack / 3 => {
-                (1..=51).any(|share| color.with_alpha(share * 5).over(paper).gap(pixel) <= slack)
-            }
-            Some(_) => false,
-            None => pixel.a > 0 && color.gap(pixel) <= slack.max(255 / pixel.a),
+        let is_mark = |pixel: Color| {
+            paper.is_none_or(|paper| paper.gap(pixel) > slack / 3) && color.share_in(pixel, paper, slack).is_some()
         };
         let (mut mark, mut unread) = (HashSet::from([first]), vec![first]);
         while let Some(at) = unread.pop() {
@@ -113,6 +144,11 @@ impl Level {
             );
         }
         let bounds = mark.iter().map(|&point| Rect::pixel(point)).fold(Rect::default(), Rect::union);
-        Ok(Mask::from_fn(bounds, |point| mark.contains(&point)))
+        // What is left is too faint to have a hue, so only its nearness tells it from the edge of something else.
+        let is_trace = |pixel: Color| {
+            paper.is_some_and(|paper| paper.gap(pixel) <= slack && color.share_in(pixel, Some(paper), slack).is_some())
+        };
+        let around = bounds.grown(4).intersection(self.canvas.bounds());
+        Ok((bounds, Mask::from_fn(around, |point| mark.contains(&point) || is_trace(self.canvas.pixel(point)))))
     }
 }

@@ -27,7 +27,7 @@ pub struct Scene {
     pub tick_rate: f64,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
-    /// What had to be assumed about a picture, in sentences.
+    /// What had to be assumed about a picture, or follows from a key that is left out, in sentences.
     pub assumptions: Vec<String>,
 }
 

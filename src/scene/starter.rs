@@ -28,10 +28,10 @@ impl Starter {
             None if !level.has_transparency() => Some(level.find_paper()?),
             given => given.map(Color::opaque),
         };
-        let mut mains = level.main_colors();
+        let mut mains = level.painted_colors();
         // Naming a ripple on the paper would make it solid.
         let faintest = if level.grain == crate::Grain::Noisy { 80 } else { 24 };
-        mains.retain(|&(color, share)| share >= 0.002 && paper.is_none_or(|paper| paper.gap(color) > faintest));
+        mains.retain(|&(color, _)| paper.is_none_or(|paper| paper.gap(color) > faintest));
         mains.truncate(8);
         let unlike_all = |choices: &[u32], others: &[Color]| {
             let nearest = |choice: &Color| others.iter().map(|other| other.gap(*choice).min(90)).min();
@@ -64,7 +64,7 @@ impl Starter {
             let name = color_name(color);
             let number = names.iter().filter(|&&taken| taken == name).count() + 1;
             let suffix = if number > 1 { number.to_string() } else { String::new() };
-            lines.push(format!("{name}{suffix} = \"{color}\"  # {:.1}% of the picture", share * 100.0));
+            lines.push(format!("{name}{suffix} = \"{color}\"  # {:.2}% of the picture", share * 100.0));
             names.push(name);
         }
         lines.extend([
@@ -86,10 +86,17 @@ impl Starter {
         ]);
 
         let empty = paper.map_or("transparent pixels are".into(), |paper| format!("the paper colour {paper} is"));
-        let assumptions = vec![
+        let mut assumptions = vec![
             format!("{empty} empty and the rest is solid"),
             format!("a {} player starts at {}; the arrow keys walk and Space jumps", player.size(), player.position()),
         ];
+        if paper.is_none()
+            && let Ok(suspect) = level.find_paper()
+        {
+            assumptions.push(format!(
+                "most of the picture is {suspect}, which is solid; if that is the paper, say --paper \"{suspect}\""
+            ));
+        }
         Ok(Self { text: lines.join("\n"), assumptions })
     }
 }

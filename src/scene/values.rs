@@ -15,29 +15,48 @@ pub(crate) fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<
     toml::from_str(text).map_err(|fault| {
         let cause = reworded(fault.message());
         match fault.span() {
+            // These do not say which key they are about.
+            Some(span) if span.start > 0 && (cause.starts_with("found ") || cause.starts_with("missing key")) => {
+                let line =
+                    text.split_inclusive('\n').nth(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count());
+                let line: String = line.unwrap_or_default().trim().chars().take(60).collect();
+                Error::in_text(path, text, span.start, format_args!("{cause}, in `{line}`"))
+            }
             Some(span) => Error::in_text(path, text, span.start, cause),
             None => Error::content(path, cause),
         }
     })
 }
 
+const TOML_WORDS: [(&str, &str); 8] = [
+    ("missing field", "missing key"),
+    ("invalid type: sequence", "found an array"),
+    ("invalid type: map", "found a table"),
+    ("invalid type: floating point", "found the number"),
+    ("invalid type:", "found the"),
+    ("expected f64", "expected a number"),
+    ("expected a sequence", "expected an array: [...] or [[...]]"),
+    ("expected a map", "expected a table: { ... }"),
+];
+
 /// Serde speaks of fields and lists every one; a scene has keys, and the nearest is more use.
 fn reworded(message: &str) -> String {
     match message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected")) {
         Some((key, known)) => unknown("key", key, known.split('`').skip(1).step_by(2)),
-        None => message.replace("missing field", "missing key").replace("expected f64", "expected a number"),
+        None => TOML_WORDS.iter().fold(message.into(), |message: String, (serde, toml)| message.replace(serde, toml)),
     }
 }
 
-/// A message that a name is unknown, with the nearest of those that are known.
+/// A message that a name is unknown, with the nearest that is known, and all of them if none is near and they are few.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let short: String = name.chars().take(60).collect();
-    let nearest =
-        known.into_iter().min_by_key(|known| strsim::osa_distance(&short.to_lowercase(), &known.to_lowercase()));
-    format!(
-        "unknown {what} {short:?}{}",
-        nearest.map(|nearest| format!("; the nearest is {nearest:?}")).unwrap_or_default()
-    )
+    let known: Vec<&str> = known.into_iter().collect();
+    let distance = |known: &&str| strsim::osa_distance(&short.to_lowercase(), &known.to_lowercase());
+    let Some(nearest) = known.iter().copied().min_by_key(distance) else { return format!("unknown {what} {short:?}") };
+    let is_far = distance(&nearest) > nearest.len().min(short.len()).div_ceil(3);
+    let all =
+        if is_far && (2..=50).contains(&known.len()) { format!(", of {}", known.join(", ")) } else { String::new() };
+    format!("unknown {what} {short:?}; the nearest is {nearest:?}{all}")
 }
 
 /// One of a list of names, in any letter case.

@@ -110,16 +110,16 @@ impl World {
     }
 
     /// Draws the [`view`](Self::view) over the whole of `canvas`: background, backdrop, scenery, and then movers by id.
-    pub fn draw(&self, canvas: &mut Canvas) {
-        self.draw_from(self.view().position(), canvas);
+    pub fn render(&self, canvas: &mut Canvas) {
+        self.render_from(self.view().position(), canvas);
     }
 
-    /// As [`draw`](Self::draw), with the world's pixel `origin` at the canvas's top left.
-    pub fn draw_from(&self, origin: impl Into<Point>, canvas: &mut Canvas) {
-        self.draw_over(Color::TRANSPARENT, origin.into().clamped(), canvas);
+    /// As [`render`](Self::render), with the world's pixel `origin` at the canvas's top left.
+    pub fn render_from(&self, origin: impl Into<Point>, canvas: &mut Canvas) {
+        self.render_over(Color::TRANSPARENT, origin.into().clamped(), canvas);
     }
 
-    pub(crate) fn draw_over(&self, mat: Color, origin: Point, canvas: &mut Canvas) {
+    pub(crate) fn render_over(&self, mat: Color, origin: Point, canvas: &mut Canvas) {
         let frame = canvas.bounds();
         canvas.batch(|batch| {
             batch.clear(self.looks.background.over(mat));

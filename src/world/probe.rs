@@ -19,7 +19,7 @@ use crate::{Error, Point, Ray, RayHit, Rect, Result, Side, Silhouette, Sweep};
 /// let guard = world.spawn(Mover::new(Circle::new((20, 50), 5.0)))?;
 /// let thief = world.spawn(Mover::new(Circle::new((120, 50), 5.0)))?;
 ///
-/// let seen = world.probe_as(guard)?.ray(Ray::new((20, 50), (1, 0))).unwrap();
+/// let seen = world.probe_as(guard)?.cast(Ray::new((20, 50), (1, 0))).unwrap();
 /// assert_eq!((seen.with, seen.distance), (Thing::Mover(thief), 95.0));
 /// # Ok::<(), pixelprobe::Error>(())
 /// ```
@@ -60,18 +60,18 @@ impl WorldProbe<'_> {
     }
 
     /// The nearest thing on a ray.
-    pub fn ray(&self, ray: Ray) -> Option<RayHit<Thing>> {
+    pub fn cast(&self, ray: Ray) -> Option<RayHit<Thing>> {
         let (world, mut terrain) = (self.world, Surveyed::new(*self));
-        with_simd!(world.scenery.canvas.instructions, simd => ray.cast(simd, &mut terrain, |_, hit| match hit.with {
+        with_simd!(world.scenery.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Thing::Edge => (-hit.side.step()).into(),
             Thing::Mover(id) => ray_normal(hit.at, hit.side, ray.direction, |at| world.movers.bodies[id.slot()].placed().contains(at)),
             Thing::Material(_) => ray_normal(hit.at, hit.side, ray.direction, world.scenery.surface_for(self.viewer)),
         }))
     }
 
-    /// [`ray`](Self::ray) for each ray, on the current rayon pool.
-    pub fn rays(&self, rays: &[Ray]) -> Vec<Option<RayHit<Thing>>> {
-        parallel::map(rays, |&ray| self.ray(ray))
+    /// [`cast`](Self::cast) for each ray, on the current rayon pool.
+    pub fn cast_all(&self, rays: &[Ray]) -> Vec<Option<RayHit<Thing>>> {
+        parallel::map(rays, |&ray| self.cast(ray))
     }
 }
 

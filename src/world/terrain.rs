@@ -1,5 +1,6 @@
 //! Changing the scenery. Art and collision change together, at a cost that follows the area changed.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -7,14 +8,17 @@ use smallvec::SmallVec;
 use super::{MaterialId, World};
 use crate::base::simd::with_simd;
 use crate::shape::{Mask, Span};
-use crate::{Batch, Paint, Point, Rect, Shape};
+use crate::{Batch, Color, Paint, Point, Rect, Shape};
+
+/// How far the soft edge of a patch that is erased can reach.
+const WIDEST_FRINGE: usize = 8;
 
 impl World {
     /// Draws a shape on the scenery. The next probe sees it, resting movers nearby wake, and any
     /// that it buries are freed at the start of the next tick.
     pub fn paint(&mut self, shape: impl Into<Shape>, paint: impl Into<Paint>) {
         let (shape, paint) = (shape.into(), paint.into());
-        self.edit(|batch| batch.draw(shape.clone(), paint));
+        self.batch(|batch| batch.draw(shape.clone(), paint));
     }
 
     /// Erases a shape from the scenery.
@@ -35,7 +39,7 @@ impl World {
     /// ```
     pub fn paint_sparing(&mut self, shape: impl Into<Shape>, paint: impl Into<Paint>, spared: &[MaterialId]) {
         let (mask, paint) = (self.sparing(&shape.into(), spared), paint.into());
-        self.edit(|batch| batch.mask(mask.clone(), paint));
+        self.batch(|batch| batch.mask(mask.clone(), paint));
     }
 
     pub(crate) fn sparing(&self, shape: &Shape, spared: &[MaterialId]) -> Mask {
@@ -57,15 +61,15 @@ impl World {
     }
 
     /// Runs any batch of draws on the scenery, and runs it again on the art if that is separate.
-    pub fn edit<'l>(&mut self, draws: impl Fn(&mut Batch<'_, 'l>)) {
+    pub fn batch<'l>(&mut self, draws: impl Fn(&mut Batch<'_, 'l>)) {
         if let Some(art) = &mut self.scenery.art {
             art.batch(&draws);
         }
-        self.edit_collision(draws);
+        self.batch_collision(draws);
     }
 
     /// Draws on the scenery alone.
-    pub(crate) fn edit_collision<'l>(&mut self, draws: impl FnOnce(&mut Batch<'_, 'l>)) {
+    pub(crate) fn batch_collision<'l>(&mut self, draws: impl FnOnce(&mut Batch<'_, 'l>)) {
         let scenery = &mut self.scenery;
         scenery.canvas.batch(draws);
         let damaged: SmallVec<[Rect; 4]> = scenery.canvas.damage.drain().collect();
@@ -89,9 +93,10 @@ impl World {
         scenery.changes.drain().collect()
     }
 
-    /// Erases the patch of one material that holds `start`, corner to corner too, and returns its bounds.
-    pub(crate) fn erase_patch(&mut self, start: Point) -> Rect {
-        let Some(material) = self.material_at(start) else { return Rect::default() };
+    /// Erases the patch of one material that holds `start`, corner to corner too, with its soft edge.
+    pub(crate) fn erase_patch(&mut self, start: Point) {
+        let Some(material) = self.material_at(start) else { return };
+        let color = self.scenery.canvas.pixel(start);
         let (mut spans, mut seeds) = (Vec::new(), vec![start]);
         while let Some(Point { x, y }) = seeds.pop() {
             let belongs = |world: &Self, x, y| world.material_at((x, y)) == Some(material);
@@ -110,8 +115,28 @@ impl World {
                 seeds.extend((left - 1..=right).filter(starts_run).map(|x| Point::new(x, y)));
             }
         }
+        spans.extend(self.fringe_of(&spans, color));
         let patch = Mask::from_spans(&spans);
-        self.edit(|batch| batch.mask(patch.clone(), Paint::Erase));
-        patch.bounds()
+        self.batch(|batch| batch.mask(patch.clone(), Paint::Erase));
+    }
+
+    /// The pixels round a patch that are too faint to be its material, and would be left as a ring.
+    fn fringe_of(&self, patch: &[Span], color: Color) -> Vec<Span> {
+        let (canvas, paper) = (&self.scenery.canvas, self.scenery.palette.paper);
+        let is_fringe = |at: Point| {
+            self.material_at(at).is_none()
+                && color.share_in(canvas.pixel(at), paper, 32).is_some_and(|share| share < 0.51)
+        };
+        let (mut found, mut ring) = (HashSet::new(), patch.to_vec());
+        let mut fringe = Vec::new();
+        for _ in 0..WIDEST_FRINGE {
+            let around = ring.iter().flat_map(|span| span.bounds().grown(1).points());
+            ring = around
+                .filter(|&at| is_fringe(at) && found.insert(at))
+                .map(|at| Span { y: at.y, left: at.x, right: at.x + 1 })
+                .collect();
+            fringe.extend(&ring);
+        }
+        fringe
     }
 }

@@ -92,7 +92,7 @@ proptest! {
         for probe in [canvas.probe(WALL), canvas.probe(WALL).without_edge()] {
             let sweep = probe.sweep(&dot.at(at), motion);
             prop_assert!(sweep.hit.is_some() || sweep.remaining == Point::ZERO);
-            prop_assert!(probe.ray(Ray::new(at, way).reach(reach)).is_none_or(|hit| hit.distance <= reach));
+            prop_assert!(probe.cast(Ray::new(at, way).reach(reach)).is_none_or(|hit| hit.distance <= reach));
         }
     }
 
@@ -109,7 +109,7 @@ proptest! {
         }
         world.set_gravity((e, f)).ok();
         let mut mover = world.mover_mut(plain)?;
-        let accepted = [mover.set_position(at).is_ok(), mover.set_velocity((c, d)).is_ok(), mover.walk(e).is_ok()];
+        let accepted = [mover.set_position(at).is_ok(), mover.set_velocity((c, d)).is_ok(), mover.set_walking_speed(e).is_ok()];
         prop_assert_eq!(accepted[1], c.abs() <= limits::SPEED && d.abs() <= limits::SPEED);
         mover.set_pose(Pose { scale: if a < 100.0 { a / 10.0 } else { a }, ..Pose::turned(b) }).ok();
         events(&mut world, 3);

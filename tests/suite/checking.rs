@@ -23,7 +23,7 @@ fn each_kind_of_fault_is_found_with_its_place() -> Result<()> {
 
     let outcome = sandbox.run("check scene.toml --png marked.png");
     let expected = "\
-1. fault: mover hero starts inside rock at (30, 85)
+1. fault: hero starts inside rock at (30, 85)
 2. fault: material lava matches no pixel
 3. fault: draw 1 turns rock into decoration at (120, 85); give it `art = true`, or `erase = true` if a hole is meant
 4. fault: 240 pixels in 20×12 at (60, 30): #060606 looks like rock (#000000) but is decoration

@@ -205,3 +205,81 @@ fn a_picture_is_turned_as_its_exif_says_whatever_its_name() -> Result<()> {
     assert_eq!((canvas.size(), canvas.pixel((0, 1))), (Size::new(1, 2), Color::WHITE));
     Ok(())
 }
+
+/// A start dab, a coin and lava along a floor, painted with a soft brush.
+fn soft_course(paper: Color, blur: f32) -> image::DynamicImage {
+    let mut level = Canvas::new((240, 100)).unwrap();
+    level.clear(paper);
+    level.draw(Circle::new((20, 55), 6.0), Color::MAGENTA);
+    level.draw(Circle::new((90, 66), 5.0), Color::hex(0xFFD700));
+    level.draw(Rect::new((0, 80), (240, 20)), Color::hex(0x553311));
+    level.draw(Rect::new((170, 62), (12, 18)), Color::RED);
+    image::DynamicImage::from(level.to_image()).blur(blur)
+}
+
+#[test]
+fn any_puts_no_shell_round_a_soft_coin_lava_or_start_mark() -> Result<()> {
+    let sandbox = Sandbox::new();
+    for (name, blur) in [("a.png", 0.5), ("b.png", 1.3), ("c.jpg", 0.5)] {
+        soft_course(Color::WHITE, blur).to_rgb8().save(sandbox.path(name)).unwrap();
+        let scene = format!(
+            "level = '{name}'\ngravity = [0, 0.4]\n[materials]\nlava = 'red'\ncoin = 'gold'\nrock = 'any'\n\
+             [[mover]]\nname = 'hero'\nrect = [0, 0, 8, 16]\nstart = 'magenta'\nwalk = true\nvelocity = [1, 0]\n\
+             on = {{ lava = 'vanish', coin = 'collect' }}"
+        );
+        let mut world = open(&sandbox.write("scene.toml", scene))?.world;
+        let mut story = story(&mut world, 200);
+        story.retain(|line| line != "hero hit rock");
+        assert_eq!(story, ["hero collect coin", "hero hit lava", "hero vanish"], "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_collected_patch_leaves_no_ring() -> Result<()> {
+    let gold = Color::hex(0xFFD700);
+    for paper in [gold.with_alpha(0), Color::WHITE] {
+        let mut level = Canvas::from_image(soft_course(paper, 1.3).into_rgba8())?;
+        level.snap(&Palette::from(gold).with_paper(Color::WHITE), Grain::Clean);
+        let mut world = World::from_canvas(&level);
+        world.set_paper(Color::WHITE)?;
+        let coin = world.add_material(Material::new("coin", gold))?;
+        world.spawn(block((70, 64), (4, 4)).velocity((30, 0)).on(coin, Response::Collect))?;
+        world.tick();
+        assert!(world.art().read(Rect::new((75, 52), (30, 23))).all(|pixel| pixel.a == 0 || pixel == paper));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_new_scene_names_small_patches_and_no_soft_edges() -> Result<()> {
+    let sandbox = Sandbox::new();
+    soft_course(Color::WHITE, 0.7).save(sandbox.path("a.png")).unwrap();
+    let world = open(&SceneSource::file(sandbox.path("a.png")).write_scene_file()?)?.world;
+    let colors: Vec<_> = world.materials().filter_map(|(_, material)| material.rule.color()).collect();
+    assert_eq!(colors, [0x553311, 0xFF0000, 0xFF00FF, 0xFFD700].map(Color::hex));
+    Ok(())
+}
+
+#[test]
+fn in_a_jpeg_a_brown_line_or_edge_does_not_turn_into_lava() -> Result<()> {
+    let (sandbox, brown) = (Sandbox::new(), Color::hex(0x553311));
+    let mut level = Canvas::new((200, 100))?;
+    level.clear(Color::WHITE);
+    level.draw(Line::new((5, 5), (90, 40)), brown);
+    level.draw(Rect::new((0, 80), (100, 20)), brown);
+    level.draw(Line::new((120, 0), (190, 99)).width(2.0), Color::RED);
+    image::DynamicImage::from(level.to_image()).blur(0.5).to_rgb8().save(sandbox.path("a.jpg")).unwrap();
+    for rest in ["", "rock = 'any'"] {
+        let world =
+            open(&sandbox.write("a.toml", format!("level = 'a.jpg'\n[materials]\nlava = 'red'\n{rest}")))?.world;
+        let lava = world.find_material("lava");
+        assert_eq!(
+            Rect::new((0, 0), (110, 100)).points().filter(|&at| world.material_at(at) == lava).count(),
+            0,
+            "{rest}"
+        );
+        assert!((0..100).all(|y| (110..200).any(|x| world.material_at((x, y)) == lava)), "{rest}");
+    }
+    Ok(())
+}

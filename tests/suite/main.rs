@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod built_in;
+mod changes;
 mod checking;
 mod command_line;
 mod crowds;

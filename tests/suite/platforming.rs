@@ -59,7 +59,7 @@ fn it_climbs_slopes_up_to_its_limit_and_slips_off_steeper_ones() -> Result<()> {
     ] {
         let mut world = ramp(rise);
         let id = world.spawn(walker((80, 190)).walk(Walk { max_slope, ..Walk::default() }))?;
-        world.mover_mut(id)?.walk(2.0)?;
+        world.mover_mut(id)?.set_walking_speed(2.0)?;
         events(&mut world, 80);
         assert_eq!(position(&world, id).1 < 185, climbs, "{rise} at {max_slope}°");
         assert_eq!(position(&world, id).0 > 200, climbs);
@@ -79,7 +79,7 @@ fn it_steps_up_low_ledges_and_jumps_only_from_the_ground() -> Result<()> {
     world.paint(Rect::new((50, 196), (250, 4)), WALL);
     world.paint(Rect::new((90, 191), (210, 5)), WALL);
     let id = world.spawn(walker((20, 190)))?;
-    world.mover_mut(id)?.walk(2.0)?;
+    world.mover_mut(id)?.set_walking_speed(2.0)?;
     events(&mut world, 60);
     assert_eq!(position(&world, id), (84, 186));
     assert!(world.mover_mut(id)?.jump());
@@ -147,9 +147,9 @@ fn materials_have_friction_and_bounce() -> Result<()> {
 
     let mut world = floor(Material::new("ice", WALL).friction(0.1));
     let id = world.spawn(walker((0, 180)))?;
-    world.mover_mut(id)?.walk(0.0)?;
+    world.mover_mut(id)?.set_walking_speed(0.0)?;
     world.tick();
-    world.mover_mut(id)?.walk(10.0)?;
+    world.mover_mut(id)?.set_walking_speed(10.0)?;
     events(&mut world, 2);
     assert!((velocity(&world, id).0 - 1.9).abs() < 1e-4);
 

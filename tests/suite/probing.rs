@@ -87,7 +87,7 @@ fn no_ray_slips_through_a_one_pixel_diamond() {
         canvas.draw(Line::new(corners[0], corners[1]), Color::YELLOW);
     }
     let rays: Vec<_> = Ray::new((100, 100), (1, 0)).fan(2881, 360.0).chain([Ray::new((100, 100), (1, 1))]).collect();
-    for hit in canvas.probe(Color::YELLOW).rays(&rays) {
+    for hit in canvas.probe(Color::YELLOW).cast_all(&rays) {
         let hit = hit.unwrap();
         let offset = hit.at - Point::new(100, 100);
         assert_eq!((hit.with, offset.x.abs() + offset.y.abs()), (Obstacle::Rule(0), 100));
@@ -104,11 +104,11 @@ fn a_ray_sees_exactly_as_far_as_it_reaches() {
     let canvas = Canvas::new((50, 50)).unwrap();
     let (probe, ray) = (canvas.probe(Rule::Any), Ray::new((10, 10), (3, 0)));
     assert_eq!(
-        probe.ray(ray.reach(40.0)).map(|hit| (hit.with, hit.at, hit.normal)),
+        probe.cast(ray.reach(40.0)).map(|hit| (hit.with, hit.at, hit.normal)),
         Some((Obstacle::Edge, Point::new(50, 10), Vec2::new(-1.0, 0.0)))
     );
-    assert_eq!(probe.ray(ray.reach(39.9)), None);
-    assert_eq!(probe.without_edge().ray(ray), None);
+    assert_eq!(probe.cast(ray.reach(39.9)), None);
+    assert_eq!(probe.without_edge().cast(ray), None);
 }
 
 /// A canvas with scattered shapes in colours on either side of each rule's limit.

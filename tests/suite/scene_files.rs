@@ -19,6 +19,11 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         ("\nbackground = 'blurple'".into(), r#"3: "blurple" is not a colour"#),
         ("[materials]\nwall = { color = 'red', tolerance = 300 }".into(), "3: expected 0 to 255, not 300"),
         ("[materials]\nwall = { color = 'red', tolerence = 3 }".into(), r#"3: unknown key "tolerence""#),
+        ("gravity = 0.3".into(), "2: found the number `0.3`, expected an array: [...] or [[...]], in `gravity = 0.3`"),
+        (
+            format!("{mover}on = {{ edge = 'die' }}"),
+            r#"4: unknown response "die"; the nearest is "slide", of slide, stop,"#,
+        ),
         ("level = 'missing.png'".into(), "2: missing.png: "),
         ("[materials]\nedge = 'red'".into(), r#"3: a material cannot be named "edge""#),
         (

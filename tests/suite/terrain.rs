@@ -126,11 +126,11 @@ fn a_ray_names_the_nearest_thing_that_blocks_its_mover() -> Result<()> {
     let ball = world.spawn(Mover::new(Circle::new((200, 64), 20.0)))?;
     let (ray, probe) = (Ray::new((10, 50), (1, 0)), world.probe_as(viewer)?);
 
-    assert_eq!(world.probe().ray(ray).map(|hit| (hit.with, hit.distance)), Some((viewer.into(), 0.0)));
-    let hit = probe.ray(ray).unwrap();
+    assert_eq!(world.probe().cast(ray).map(|hit| (hit.with, hit.distance)), Some((viewer.into(), 0.0)));
+    let hit = probe.cast(ray).unwrap();
     assert_eq!((hit.with, hit.at), (ball.into(), Point::new(185, 50)));
     assert!(hit.normal.dot(Vec2::new(-14.5, -13.5).normalized()) > 0.99);
-    let hit = probe.without_movers().ray(ray).unwrap();
+    let hit = probe.without_movers().cast(ray).unwrap();
     assert_eq!((hit.with, hit.distance, hit.normal, hit.color), (wall.into(), 290.0, Vec2::new(-1.0, 0.0), WALL));
     Ok(())
 }
@@ -143,8 +143,9 @@ fn rays_in_a_world_match_rays_on_its_canvas() -> Result<()> {
         let mut world = World::from_canvas(&canvas);
         world.add_material(Material::new("all", Rule::Any))?;
         let rays: Vec<_> = Ray::new(point_in(&mut random, canvas.bounds()), (1, 0)).fan(360, 360.0).collect();
-        let on_canvas = canvas.probe(Rule::Any).rays(&rays).into_iter().map(|hit| hit.map(|hit| (hit.at, hit.normal)));
-        assert!(on_canvas.eq(world.probe().rays(&rays).into_iter().map(|hit| hit.map(|hit| (hit.at, hit.normal)))));
+        let on_canvas =
+            canvas.probe(Rule::Any).cast_all(&rays).into_iter().map(|hit| hit.map(|hit| (hit.at, hit.normal)));
+        assert!(on_canvas.eq(world.probe().cast_all(&rays).into_iter().map(|hit| hit.map(|hit| (hit.at, hit.normal)))));
     }
     Ok(())
 }

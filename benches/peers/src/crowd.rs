@@ -74,7 +74,7 @@ pub fn frame(report: &mut Report) {
         let mut canvas = Canvas::new(size).unwrap();
         let mut runners = vec![Runner::new("ours", || {
             world.tick();
-            world.draw(&mut canvas);
+            world.render(&mut canvas);
         })];
         for threads in [0].into_iter().chain(thread_counts()) {
             let (mut grid, mask) = (Grid::new(start.balls(), size.width as f32), &mask);

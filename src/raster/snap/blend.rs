@@ -10,7 +10,7 @@ pub(super) struct Slack {
     /// The largest variation within a flat patch.
     pub flatness: u8,
     /// How far a blend may lie from its line, in brightness and in hue.
-    off_line: f32,
+    pub off_line: f32,
     /// How much of its hue a thin stroke is sure to keep.
     hue_kept: f32,
 }
@@ -43,6 +43,22 @@ impl Slack {
 pub(super) struct Blend {
     pub share: f32,
     pub error: f32,
+}
+
+/// How much of `paint`'s hue some pixels on `paper` have, for the share of its brightness that they have.
+pub(super) fn hue_kept(pixels: impl Iterator<Item = Color>, paint: Color, paper: Color) -> f32 {
+    let add = |sum: [f32; 3], pixel| {
+        let own = luma_chroma(pixel, paper);
+        [sum[0] + own[0], sum[1] + own[1], sum[2] + own[2]]
+    };
+    let ([light, blue, red], [paint_light, paint_blue, paint_red]) =
+        (pixels.fold([0.0; 3], add), luma_chroma(paint, paper));
+    let paint_hue = paint_blue * paint_blue + paint_red * paint_red;
+    // A grey has no hue to keep, and a paint as bright as the paper has nothing to measure it by.
+    if paint_hue < 400.0 || paint_light.abs() < 20.0 {
+        return 1.0;
+    }
+    ratio((blue * paint_blue + red * paint_red) / paint_hue, light / paint_light)
 }
 
 /// A quotient kept between 0 and 1; 1 if there is nothing to divide by.

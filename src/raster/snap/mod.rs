@@ -10,7 +10,7 @@ mod patches;
 
 use std::cell::LazyCell;
 
-use blend::Slack;
+use blend::{Slack, hue_kept};
 use patches::{Colors, Patches};
 
 use super::{Canvas, Paint};
@@ -20,6 +20,10 @@ use crate::{Color, Palette, Point, Rect, Rule};
 
 /// The least share of a colour that counts as "mostly": a half, less room for rounding.
 const MOSTLY: f32 = 0.49;
+/// The share from which a pixel is surely that paint, and no paler colour of its own.
+const CORE: f32 = 0.7;
+/// The most steps from the faint edge of a stroke to its core.
+const WIDEST_HALO: usize = 24;
 /// How far a lossy format's ripples reach from an edge: within one of its blocks.
 const RINGING: i32 = 7;
 /// How many rows one thread examines at a time.
@@ -40,7 +44,8 @@ impl Canvas<'_> {
     /// Turns each pixel of a fringe or thin stroke that is mostly the colour of a [`Rule::Color`],
     /// blended with the paper or with a neighbouring colour, into that colour. Plainly different
     /// colours, flat patches of an in-between one, and rules with a stated tolerance are left alone.
-    /// In a noisy picture, the noise on the paper becomes paper too.
+    /// In a noisy picture, the noise on the paper becomes paper too. Where [`Rule::Any`] would take the
+    /// fainter part of a fringe on the paper, that becomes the colour as well.
     pub fn snap(&mut self, palette: &Palette, grain: Grain) {
         let exact = |rule: &&Rule| matches!(rule, Rule::Color(_));
         let paints: Vec<Color> = palette.rules.iter().filter(exact).filter_map(|rule| rule.color()).collect();
@@ -93,11 +98,14 @@ impl Snapper<'_> {
                     Verdict::Keep => None,
                     Verdict::Become(color) => Some(color),
                     Verdict::LookAround => self.unnoised(at, pixel).or_else(|| {
-                        if self.paints.is_empty() || patches.contains(at) {
-                            None
-                        } else {
-                            self.unblended(at, pixel, &patches)
+                        if self.paints.is_empty() {
+                            return None;
                         }
+                        let is_flat = patches.contains(at);
+                        (!is_flat)
+                            .then(|| self.unblended(at, pixel, &patches))
+                            .flatten()
+                            .or_else(|| self.halo_of(at, pixel, is_flat))
                     }),
                 };
                 match (snapped, changes.last_mut()) {
@@ -144,6 +152,40 @@ impl Snapper<'_> {
         (area.top..area.bottom).any(|y| row(y).iter().any(|&color| paper.gap(color) >= contrast))
     }
 
+    /// The paint whose faint outer edge a pixel is, if [`Rule::Any`] would else take it and so put a
+    /// shell round the paint. It is the one that is reached by going on towards more colour.
+    fn halo_of(&self, mut at: Point, pixel: Color, is_flat: bool) -> Option<Color> {
+        let paper = self.palette.paper.filter(|_| self.palette.rules.contains(&Rule::Any))?;
+        let slack = self.slack.off_line as u8;
+        let is_thinned = |paint: &Color, color| paint.share_in(color, Some(paper), slack).is_some();
+        if is_flat && paper.gap(pixel) > slack || !self.paints.iter().any(|paint| is_thinned(paint, pixel)) {
+            return None;
+        }
+        let strength = |point: Point| {
+            Some(self.original.pixel(point))
+                .filter(|color| color.is_solid())
+                .map_or(0, |color| paper.distance_squared(color))
+        };
+        for _ in 0..WIDEST_HALO {
+            let here = self.original.pixel(at);
+            let mostly = |paint: &&Color| paint.share_in(here, Some(paper), slack).is_some_and(|share| share >= CORE);
+            if let Some(&paint) = self.paints.iter().filter(mostly).min_by_key(|paint| paint.distance_squared(here)) {
+                return is_thinned(&paint, pixel).then_some(paint);
+            }
+            // Only the faintest edges are level for more than a pixel.
+            let reach = if paper.gap(here) <= slack { 3 } else { 1 };
+            let stronger = |radius| {
+                Rect::pixel(at)
+                    .grown(radius)
+                    .points()
+                    .max_by_key(|&point| strength(point))
+                    .filter(|&next| strength(next) > strength(at))
+            };
+            at = (1..=reach).find_map(stronger)?;
+        }
+        None
+    }
+
     /// The paint that a pixel of a fringe mostly is.
     fn unblended(&self, at: Point, pixel: Color, patches: &Patches) -> Option<Color> {
         let mut unders = Colors::from_iter(self.palette.paper);
@@ -161,11 +203,28 @@ impl Snapper<'_> {
                 if blend.share >= MOSTLY
                     && best.is_none_or(|(_, error)| blend.error < error)
                     && !plain.clone().any(explains)
+                    && (Some(under) != self.palette.paper || self.has_hue_around(at, paint, under))
                 {
                     best = Some((paint, blend.error));
                 }
             }
         }
-        best.map(|(paint, _)| paint)
+        // The edge of a colour that has no name can pass for a poor blend of one that has.
+        let (paint, error) = best?;
+        let is_plainer = |&patch| {
+            unders
+                .iter()
+                .any(|&under| self.slack.blend(pixel, patch, under).is_some_and(|blend| blend.error < error / 2.0))
+        };
+        (!plain.clone().any(is_plainer)).then_some(paint)
+    }
+
+    /// A lossy format spreads the hue of a thin stroke but keeps its sum, which tells a red line from a
+    /// brown one. Where [`Rule::Any`] takes what is left no hole can open, so more is asked.
+    fn has_hue_around(&self, at: Point, paint: Color, paper: Color) -> bool {
+        let least = if self.palette.rules.contains(&Rule::Any) { 0.6 } else { 0.25 };
+        self.slack.noise == 0
+            || hue_kept(self.original.read(Rect::pixel(at).grown(2)).filter(|color| color.is_solid()), paint, paper)
+                >= least
     }
 }

@@ -71,8 +71,7 @@ impl Report {
         let (world, mut list) = (&built.scene.world, List::default());
         for mover in world.movers().filter(|mover| mover.is_enabled()) {
             if let Some((thing, at)) = mover.buried_in() {
-                let message =
-                    || format!("mover {} starts inside {} at {at}", world.name(mover.id()), world.name(thing));
+                let message = || format!("{} starts inside {} at {at}", world.name(mover.id()), world.name(thing));
                 list.add(Problem::BuriedMover, true, Some(mover.bounds()), message);
             }
         }
@@ -108,7 +107,7 @@ impl Report {
         let draft = Draft::create_apart(path.as_ref(), &self.scene.files)?;
         let frame = self.scene.world.bounds();
         let mut canvas = Canvas::new(frame.size())?;
-        self.scene.world.draw_from((0, 0), &mut canvas);
+        self.scene.world.render_from((0, 0), &mut canvas);
         canvas.batch(|batch| {
             batch.draw(frame, Color::hex(0x404040).with_alpha(110));
             for (finding, number) in self.findings.iter().zip(1..) {
@@ -179,6 +178,12 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
             world.materials().min_by_key(gap).filter(|nearest| color.is_solid() && gap(nearest) <= LOOKS_ALIKE)?;
         seen_against.is_none_or(|paper| paper.gap(color) > gap(&nearest)).then_some(nearest.0)
     };
+    // Snapping leaves a material with a tolerance alone, so "any" can take its soft edge and shut it in.
+    let shut_in = |color: Color| {
+        let paper = seen_against?;
+        let is_edge_of = |rule: &Rule| matches!(rule, Rule::Near { color: named, .. } if named.share_in(color, Some(paper), 3).is_some_and(|share| share >= 0.5));
+        world.materials().find(|(_, material)| is_edge_of(&material.rule)).map(|(id, _)| id)
+    };
     let is_unseen =
         |shown: Color| shown.a < 32 || seen_against.is_some_and(|paper| shown.over(paper).gap(paper) <= LOOKS_EMPTY);
     let (mut solids, mut unseen, mut misses) = (Patches::new(), Patches::new(), Patches::new());
@@ -199,7 +204,7 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
                 }
             }
             if material.is_none_or(|material| rules[material.index()] == Rule::Any)
-                && let Some(meant) = lookalike(color)
+                && let Some(meant) = lookalike(color).or_else(|| material.and_then(|_| shut_in(color)))
             {
                 misses.add(columns.clone(), (meant, material));
             }

@@ -73,16 +73,22 @@ pub(crate) struct Kind {
     pub name: Option<String>,
     /// Whether many share the name, so that each needs a number after it.
     pub numbered: bool,
-    /// Whether all that it does in the open is to go on. The wardrobe works this out.
+    /// Whether all that it does in the open is to go on.
     pub drifts: bool,
+    /// Whether it never needs to know what movers are near.
+    pub blind: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct Extra {
     /// The contacts that have been reported and still hold.
     pub touching: Vec<(Thing, Side)>,
-    /// What it overlaps, in order.
-    pub inside: Vec<Thing>,
+    /// What it overlaps, in order, each with the response that it entered with.
+    pub inside: Vec<(Thing, Response)>,
+    /// Whether it must read its ground again before it may sleep.
+    pub restless: bool,
+    /// A hash of the scenery round it when no way out was found.
+    pub buried_in: Option<u64>,
     /// Where it was when it laid the trail that it still touches.
     pub fresh_trail: Vec<Point>,
     pub pose: Pose,
@@ -104,6 +110,8 @@ impl Extra {
     const NONE: Self = Self {
         touching: Vec::new(),
         inside: Vec::new(),
+        restless: false,
+        buried_in: None,
         fresh_trail: Vec::new(),
         pose: Pose::UPRIGHT,
         frame: 0,
@@ -208,8 +216,26 @@ impl Body {
     /// A platform goes through whatever would go through it.
     #[inline(always)]
     pub fn response_to(&self, other: &Self) -> Response {
-        let passed = self.kind.platform && !other.kind.responses.to_group(self.kind.group).blocks();
-        if passed { Response::Pass } else { self.kind.responses.to_group(other.kind.group) }
+        let own = self.kind.responses.to_group(other.kind.group);
+        let passed = self.kind.platform && own.blocks() && !other.kind.responses.to_group(self.kind.group).blocks();
+        if passed { Response::Pass } else { own }
+    }
+
+    /// Where a step to `side` starts: `at` its place, unless it would take the last pixel out by an edge
+    /// that wraps. Then it starts just outside the opposite edge, and so is swept like any other.
+    #[inline(always)]
+    pub fn step_origin(&self, at: Point, side: Side, frame: Rect) -> Point {
+        if self.kind.responses.to_edge(side) != Response::Wrap {
+            return at;
+        }
+        let bounds = self.stencil().body.at(at).bounds();
+        let (leaves, shift) = match side {
+            Side::Left => (bounds.right - 1 <= frame.left, frame.right - bounds.left),
+            Side::Right => (bounds.left + 1 >= frame.right, bounds.right - frame.left),
+            Side::Up => (bounds.bottom - 1 <= frame.top, frame.bottom - bounds.top),
+            Side::Down => (bounds.top + 1 >= frame.bottom, bounds.bottom - frame.top),
+        };
+        if leaves { at - side.step() * shift } else { at }
     }
 
     /// Whether a pixel of the scenery is the part of its trail that it still touches.

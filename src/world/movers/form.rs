@@ -7,7 +7,7 @@ use super::body::Kind;
 use super::grid::Grid;
 use crate::base::error::ensure;
 use crate::shape::{Mask, Stencil};
-use crate::{Circle, Point, Pose, Rect, Result, Silhouette, Size, Sprite, Vec2};
+use crate::{Circle, Point, Pose, Rect, Response, Result, Silhouette, Size, Sprite, Vec2};
 
 /// What is drawn, placed from the mover's position.
 #[derive(Clone)]
@@ -157,10 +157,12 @@ impl Wardrobe {
         Ok(form)
     }
 
+    /// Also works out what follows from the rest of it.
     pub fn kind(&mut self, mut kind: Kind) -> Arc<Kind> {
         kind.drifts = !(kind.platform || kind.watch || kind.responses.wraps_vertically())
             && kind.walk.is_none()
             && kind.trail.is_none();
+        kind.blind = !kind.watch && kind.responses.to_movers().all(|response| response == Response::Ignore);
         if let Some(same) = self.recent_kinds.iter().rev().find(|recent| ***recent == kind) {
             return same.clone();
         }

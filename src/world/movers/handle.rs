@@ -251,6 +251,7 @@ impl MoverMut<'_> {
         let mut kind = (*self.body().kind).clone();
         kind.responses.set(target, response);
         self.body().kind = self.world.movers.wardrobe.kind(kind);
+        self.body().extra.iter_mut().for_each(|extra| extra.buried_in = None);
         self.world.movers.unsettle(self.slot);
         Ok(())
     }
@@ -282,7 +283,7 @@ impl MoverMut<'_> {
 
     /// Has it walk right at this speed, or left if that is negative, until told otherwise. It gets
     /// there at once unless the ground has a [`friction`](crate::Material::friction).
-    pub fn walk(&mut self, speed: f32) -> Result<()> {
+    pub fn set_walking_speed(&mut self, speed: f32) -> Result<()> {
         limits::check_range("a walking speed", speed, -limits::SPEED, limits::SPEED)?;
         if self.body().extra_mut().walking.replace(speed) != Some(speed) {
             self.world.movers.wake(self.slot);

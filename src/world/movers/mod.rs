@@ -21,7 +21,7 @@ use super::{Group, Thing};
 use crate::{Point, Rect};
 
 /// A mover of a [`World`](super::World). Once the mover is removed its id finds nothing, even
-/// after another takes its place.
+/// after another takes its place. An id means something only to its own world and clones of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MoverId {
     slot: u32,

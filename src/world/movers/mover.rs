@@ -86,6 +86,7 @@ impl Mover {
             name: None,
             numbered: false,
             drifts: false,
+            blind: false,
         };
         Self {
             shape: None,
@@ -167,7 +168,8 @@ impl Mover {
         self.with(|kind| kind.faces_travel = true)
     }
 
-    /// Makes it a walker, which follows the ground up and down and never bounces off it.
+    /// Makes it a walker, which follows the ground up and down, and rebounds from it only where the
+    /// material has a [`bounce`](crate::Material::bounce).
     pub fn walk(self, walk: Walk) -> Self {
         self.with(|kind| kind.walk = Some(walk))
     }
@@ -183,7 +185,8 @@ impl Mover {
         self.with(|kind| (kind.platform, kind.gravity) = (true, kind.gravity.or(Some(Vec2::ZERO))))
     }
 
-    /// Sends it to each of these positions in turn, and round again, at this speed.
+    /// Sends it to each of these positions in turn, and round again, at this speed. It ignores the
+    /// world's gravity unless it walks. One that falls goes only left and right, to each position's column.
     pub fn route(self, waypoints: impl IntoIterator<Item: Into<Point>>, speed: f32) -> Self {
         self.with(|kind| kind.route = Some((waypoints.into_iter().map(Into::into).collect(), speed)))
     }
@@ -220,6 +223,9 @@ impl Mover {
         for &(target, response) in &self.responses {
             target.check(response)?;
             kind.responses.set(target, response);
+        }
+        if kind.route.is_some() && kind.walk.is_none() {
+            kind.gravity.get_or_insert(Vec2::ZERO);
         }
         let position = self.position.unwrap_or(position);
         limits::check_position(position)?;

@@ -137,8 +137,12 @@ impl World {
             self.movers.grid.remove(body);
         }
         let extra = body.extra();
-        let partners: Vec<_> =
-            extra.touching.iter().map(|&(thing, _)| thing).chain(extra.inside.iter().copied()).collect();
+        let partners: Vec<_> = extra
+            .touching
+            .iter()
+            .map(|contact| contact.0)
+            .chain(extra.inside.iter().map(|overlap| overlap.0))
+            .collect();
         self.movers.bodies[slot].state = state;
         self.movers.unsettle(slot);
         for partner in partners {

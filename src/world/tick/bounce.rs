@@ -1,6 +1,7 @@
 //! What a blocked step does to velocities.
 
 use super::UNIT;
+use crate::base::limits::limited;
 use crate::world::movers::Body;
 use crate::{Point, Response, Side, Vec2};
 
@@ -77,7 +78,7 @@ pub(super) fn exchange(body: &mut Body, other: &mut Body, blow: Blow) -> bool {
 /// pixel that blocked it, so its step away from the surface is brought forward.
 #[inline]
 fn kick(body: &mut Body, blow: Blow, speed: f32) {
-    body.velocity += blow.normal * speed;
+    body.velocity = limited(body.velocity + blow.normal * speed);
     let [away, along] =
         [blow.normal, body.velocity].map(|vector| if blow.side.is_horizontal() { vector.y } else { vector.x });
     if (body.velocity.towards(blow.side) > 0.0) & (away * along > 0.0) {

@@ -83,8 +83,15 @@ impl World {
     fn overlap(&mut self, response: Response, hit: Event, aftermath: &mut Aftermath) {
         let Event::Hit { mover, with, .. } = hit else { return };
         let inside = &mut self.movers.bodies[mover.slot()].extra_mut().inside;
-        let Err(place) = inside.binary_search(&with) else { return };
-        inside.insert(place, with);
+        match inside.binary_search_by_key(&with, |&(thing, _)| thing) {
+            Err(place) => inside.insert(place, (with, response)),
+            Ok(place) if inside[place].1 == response => return,
+            // Its response has been changed, so the old overlap ends and a new one begins.
+            Ok(place) => self.events.extend(
+                (std::mem::replace(&mut inside[place].1, response) == Response::Pass)
+                    .then_some(Event::Leave { mover, with }),
+            ),
+        }
         aftermath.to_review.push(mover.slot() as u32);
         match response {
             Response::Pass => self.events.push(Event::Enter { mover, with }),
@@ -101,13 +108,10 @@ impl World {
         for (mover, with) in [(id, with)].into_iter().chain(partner) {
             let body = &mut self.movers.bodies[mover.slot()];
             if body.id == mover
-                && let Ok(index) = body.extra().inside.binary_search(&with)
+                && let Ok(index) = body.extra().inside.binary_search_by_key(&with, |&(thing, _)| thing)
             {
-                body.extra_mut().inside.remove(index);
-                let body = &self.movers.bodies[mover.slot()];
-                if body.state != State::Gone
-                    && (with == Thing::Edge || self.response(body, with, crate::Side::Down) == Response::Pass)
-                {
+                let (_, response) = body.extra_mut().inside.remove(index);
+                if body.state != State::Gone && response == Response::Pass {
                     self.events.push(Event::Leave { mover, with });
                 }
             }
@@ -208,7 +212,7 @@ impl World {
         let left: Vec<_> = extra
             .inside
             .iter()
-            .copied()
+            .map(|&(with, _)| with)
             .filter(|&with| !(body.is_present() && stage.holds(body.placed(), with)))
             .collect();
         let crushed_at = extra.crushed_at.filter(|&at| at == body.position());

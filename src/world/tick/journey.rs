@@ -33,7 +33,7 @@ pub(super) enum Step {
     Bounced,
     /// Blocked, with no more travel in this tick.
     Halted,
-    /// Blocked by the mover in this slot, which has yet to move the same way.
+    /// It would meet the mover in this slot, which has yet to move the same way. With its own slot, it only pauses.
     Waiting(u32),
 }
 
@@ -71,9 +71,9 @@ impl<'a, S: Simd> Journey<'a, S> {
             plain: body.kind.drifts,
         };
         if body.extra.is_some() || !body.kind.drifts {
-            journey
-                .inside
-                .extend(body.extra().inside.iter().copied().filter(|&thing| stage.holds(body.placed(), thing)));
+            journey.inside.extend(
+                body.extra().inside.iter().map(|&(thing, _)| thing).filter(|&thing| stage.holds(body.placed(), thing)),
+            );
             journey.plain = journey.is_plain();
         }
         journey
@@ -166,17 +166,24 @@ impl<'a, S: Simd> Journey<'a, S> {
 
     /// Reads the strip on `side`, writes down what is in it, and steps if nothing blocks.
     pub fn step(&mut self, side: Side, motive: Motive) -> Step {
-        let (body, bodies, from) = (self.sight.body, self.sight.stage.bodies, self.wrapped(side));
+        let (body, bodies) = (self.sight.body, self.sight.stage.bodies);
+        let from = body.step_origin(self.at, side, self.sight.frame());
+        if from != self.at && motive == Motive::Travel && !self.log.footprints.is_empty() {
+            // It may come round onto its own trail, so that has to be laid first.
+            return Step::Waiting(body.id.slot() as u32);
+        }
         let mut sightings = self.sight.read(from, side);
         let mut step = Step::Taken;
-        for seen in sightings.iter().filter(|seen| seen.response.blocks()) {
+        for seen in &sightings {
             if let Thing::Mover(other) = seen.with
                 && motive == Motive::Travel
                 && bodies[other.slot()].heading().contains(side)
+                && (seen.response.blocks() || self.inside.binary_search(&seen.with).is_err())
             {
                 return Step::Waiting(other.slot() as u32);
             }
             step = match (step, seen.response) {
+                (_, response) if !response.blocks() => step,
                 (Step::Taken | Step::Slid, Response::Slide) => Step::Slid,
                 (Step::Taken | Step::Slid | Step::Bounced, response) if response.keeps_going() => Step::Bounced,
                 _ => Step::Halted,
@@ -198,24 +205,6 @@ impl<'a, S: Simd> Journey<'a, S> {
             self.leave_behind();
         }
         step
-    }
-
-    /// Where a step to `side` starts: here, unless it would take the last pixel out by an edge
-    /// that wraps. Then it starts just outside the opposite edge, and so is swept like any other.
-    #[inline(always)]
-    fn wrapped(&self, side: Side) -> Point {
-        let body = self.sight.body;
-        if body.kind.responses.to_edge(side) != Response::Wrap {
-            return self.at;
-        }
-        let (bounds, frame) = (body.stencil().body.at(self.at).bounds(), self.sight.frame());
-        let (leaves, shift) = match side {
-            Side::Left => (bounds.right - 1 <= frame.left, frame.right - bounds.left),
-            Side::Right => (bounds.left + 1 >= frame.right, bounds.right - frame.left),
-            Side::Up => (bounds.bottom - 1 <= frame.top, frame.bottom - bounds.top),
-            Side::Down => (bounds.top + 1 >= frame.bottom, bounds.bottom - frame.top),
-        };
-        if leaves { self.at - side.step() * shift } else { self.at }
     }
 
     #[inline(always)]

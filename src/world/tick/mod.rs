@@ -61,7 +61,7 @@ impl World {
     /// 3. By id, those that are over 32 pixels wide or high, go over 30 pixels up or down, walk,
     ///    leave a trail or wrap vertically, and those that had to wait.
     ///
-    /// A mover waits when it is blocked by one that has yet to move the same way, and goes on once
+    /// A mover waits when it would meet one that has yet to move the same way, and goes on once
     /// that one has moved. Responses come after all moves; merges, respawns and removals come last.
     pub fn tick(&mut self) {
         let mut scratch = std::mem::take(&mut self.scratch);
@@ -79,7 +79,9 @@ impl World {
             self.move_bands(&mut scratch.bands, first, trips >= TRIPS_FOR_THREADS);
         }
         scratch.bands.iter_mut().for_each(|band| scratch.serial.append(&mut band.log.waiting));
-        self.move_in_turn(&mut scratch.serial, &mut scratch.log);
+        self.take_turns(&mut scratch.serial, |world, trip| {
+            world.journey(trip.slot as usize, &mut scratch.log, Errand::Travel(trip))
+        });
 
         for first in 0..2 {
             scratch
@@ -103,19 +105,20 @@ impl World {
         });
     }
 
-    /// Moves one at a time, except that a mover that must wait lets the one in its way go first.
-    fn move_in_turn(&mut self, trips: &mut Vec<Trip>, log: &mut Log) {
+    /// Has `go` take each trip by id, except that a mover that must wait lets the one in its way go first.
+    fn take_turns(&mut self, trips: &mut Vec<Trip>, mut go: impl FnMut(&mut Self, &mut Trip) -> Option<u32>) {
         trips.sort_by_key(|trip| trip.slot);
         let mut started = SmallVec::<[usize; 8]>::new();
         for first in 0..trips.len() {
             started.extend((self.movers.bodies[trips[first].slot as usize].heading() != Sides::NONE).then_some(first));
             while let Some(index) = started.pop() {
-                let slot = trips[index].slot as usize;
                 // From now on nobody waits for it, so a ring of followers cannot wait for ever.
-                self.movers.bodies[slot].set_heading(Sides::NONE);
-                if let Some(leader) = self.journey(slot, log, Errand::Travel(&mut trips[index])) {
+                self.movers.bodies[trips[index].slot as usize].set_heading(Sides::NONE);
+                if let Some(leader) = go(self, &mut trips[index]) {
                     started.push(index);
-                    started.extend(trips.binary_search_by_key(&leader, |trip| trip.slot));
+                    started.extend(
+                        trips.binary_search_by_key(&leader, |trip| trip.slot).ok().filter(|&other| other != index),
+                    );
                 }
             }
         }
@@ -154,7 +157,7 @@ impl World {
         fresh.retain(|&at| form.stencil.body.at(at).bounds().meets(reach));
         fresh.sort_unstable_by_key(|at| (at.x, at.y));
         fresh.dedup();
-        self.edit(|batch| {
+        self.batch(|batch| {
             for &(from, side) in &log.footprints {
                 for span in &form.stencil.strip(side.opposite()).spans {
                     batch.draw(span.bounds().moved(from + side.step()), crate::Paint::Replace(color));

@@ -3,7 +3,7 @@
 use super::journey::Trip;
 use super::{BandWork, Scratch, UNIT};
 use crate::base::geometry::Sides;
-use crate::base::limits::SPEED;
+use crate::base::limits::limited;
 use crate::base::rounding::nearest;
 use crate::probe::Path;
 use crate::world::movers::{Body, Section, State};
@@ -25,9 +25,7 @@ impl Course {
     /// Adds gravity to a mover's velocity, and that to its remainder.
     #[inline(always)]
     fn new(slot: usize, body: &mut Body, gravity: Vec2, pressed: Sides) -> Self {
-        let limited = |speed: f32| if speed.abs() > SPEED { SPEED.copysign(speed) } else { speed };
-        let wanted = body.velocity + body.gravity(gravity);
-        body.velocity = Vec2::new(limited(wanted.x), limited(wanted.y));
+        body.velocity = limited(body.velocity + body.gravity(gravity));
         let (across, x) = advance(body.velocity.x, &mut body.remainder.x, 0, pressed);
         let (down, y) = advance(body.velocity.y, &mut body.remainder.y, 1, pressed);
         Self { slot: slot as u32, steps: [across, down], start: Point::new(x, y), pressed, may_leap: false }
@@ -36,6 +34,12 @@ impl Course {
     #[inline(always)]
     pub fn travel(&self) -> Point {
         Point::new(self.steps[0].into(), self.steps[1].into())
+    }
+
+    #[inline(always)]
+    pub fn heading(&self) -> Sides {
+        let towards = |steps: i16, back: Side| (u8::from(steps < 0) | u8::from(steps > 0) << 1) << back as u8;
+        Sides(towards(self.steps[0], Side::Left) | towards(self.steps[1], Side::Up))
     }
 
     #[inline(always)]
@@ -52,8 +56,7 @@ impl Scratch {
     #[inline(always)]
     fn file(&mut self, course: Course, body: &Body, frame: Rect, local: bool) {
         let travel = course.travel();
-        let towards = |steps: i32, back: Side| (u8::from(steps < 0) | u8::from(steps > 0) << 1) << back as u8;
-        body.set_heading(Sides(towards(travel.x, Side::Left) | towards(travel.y, Side::Up)));
+        body.set_heading(course.heading());
         if local && body.form.is_small && travel.y.abs() <= Section::REACH {
             let band = body.pixel_bounds().top.min(frame.bottom - 1).max(0) as usize / Section::BAND as usize;
             // Whether a slow mover has a step due cannot be predicted, so this takes no branch on it.
@@ -81,6 +84,7 @@ impl World {
         body.velocity == Vec2::ZERO
             && extra.walking.unwrap_or(0.0) == 0.0
             && !extra.dropping
+            && !extra.restless
             && body.kind.route.is_none()
             && Side::of(body.gravity(self.gravity)).all(held)
     }
@@ -152,11 +156,12 @@ impl World {
         }
 
         let body = &mut self.movers.bodies[slot];
+        body.extra.iter_mut().for_each(|extra| extra.restless = false);
         if let (Some(speed), grip) = (body.extra().walking, body.extra().grip) {
             let lacking = (speed - body.velocity.x) * (1.0 - grip);
             body.velocity.x = if lacking.abs() < 0.01 { speed } else { speed - lacking };
         }
-        follow_route(body);
+        follow_route(body, self.gravity);
         true
     }
 
@@ -181,20 +186,24 @@ impl World {
     }
 }
 
-fn follow_route(body: &mut Body) {
+fn follow_route(body: &mut Body, gravity: Vec2) {
     let Some((waypoints, speed)) = &body.kind.route else { return };
+    // One that falls keeps its own velocity and remainder up and down.
+    let falls = body.gravity(gravity).y != 0.0;
+    let steered = |vector: Point| Vec2::new(vector.x as f32, if falls { 0.0 } else { vector.y as f32 });
     let (at, speed, mut next) = (body.position(), *speed, body.extra().waypoint);
-    if waypoints[next] == at {
-        next = (next + 1) % waypoints.len();
-        body.remainder = Point::ZERO;
+    let whole_pixels = Point::new(0, if falls { body.remainder.y } else { 0 });
+    if steered(waypoints[next] - at) == Vec2::ZERO {
+        (next, body.remainder) = ((next + 1) % waypoints.len(), whole_pixels);
     }
-    let whole = Vec2::from(waypoints[next] - at);
-    let way = whole - Vec2::from(body.remainder) * (1.0 / UNIT as f32);
+    let mut velocity = steered(waypoints[next] - at);
+    let way = velocity - steered(body.remainder) * (1.0 / UNIT as f32);
     if way.length() <= speed {
-        (body.velocity, body.remainder) = (whole, Point::ZERO);
+        body.remainder = whole_pixels;
     } else {
-        body.velocity = way.normalized() * speed;
+        velocity = way.normalized() * speed;
     }
+    body.velocity = Vec2::new(velocity.x, if falls { body.velocity.y } else { velocity.y });
     body.extra_mut().waypoint = next;
 }
 

@@ -6,27 +6,41 @@ use super::Errand;
 use super::contact::{Contact, Impact, Log};
 use crate::{Side, Thing, Vec2, World};
 
+/// What lies ahead of a platform.
+enum Way {
+    /// It can step, and would push these, itself among them.
+    Open(BTreeSet<usize>),
+    Shut,
+    /// The platform in this slot is in the way, and has yet to move the same way.
+    Behind(u32),
+}
+
 impl World {
     pub(super) fn drive_platforms(&mut self, log: &mut Log) {
-        let mut platforms: Vec<usize> = self.movers.platforms.iter().map(|id| id.slot()).collect();
-        platforms.sort_unstable();
-        for slot in platforms {
+        let mut trips = Vec::new();
+        for slot in self.movers.platforms.clone().into_iter().map(|id| id.slot()) {
             let Some(course) = self.movers.is_awake(slot).then(|| self.plan(slot)).flatten() else { continue };
-            let mut trip = course.trip(&self.movers.bodies[slot]);
+            self.movers.bodies[slot].set_heading(course.heading());
+            trips.push(course.trip(&self.movers.bodies[slot]));
+        }
+        self.take_turns(&mut trips, |world, trip| {
             while !trip.path.is_done() {
                 let side = trip.path.next_side();
-                if self.drive(slot, side, log) {
-                    trip.path.take(side);
-                } else {
-                    trip.path.abandon(side);
+                match world.in_the_way(trip.slot as usize, side, log) {
+                    Way::Open(pushed) => {
+                        world.drive(pushed, side, log);
+                        trip.path.take(side);
+                    }
+                    Way::Shut => trip.path.abandon(side),
+                    Way::Behind(leader) => return Some(leader),
                 }
             }
-        }
+            None
+        });
     }
 
-    /// Moves a platform one step with all that it pushes and carries, if there is room.
-    fn drive(&mut self, platform: usize, side: Side, log: &mut Log) -> bool {
-        let Some(pushed) = self.in_the_way(platform, side, log) else { return false };
+    /// Moves a platform one step with all that it pushes and carries.
+    fn drive(&mut self, pushed: BTreeSet<usize>, side: Side, log: &mut Log) {
         let mut riders = self.riders(&pushed);
         riders.retain(|slot| !pushed.contains(slot));
 
@@ -47,7 +61,6 @@ impl World {
         };
         riders.sort_by_key(front);
         riders.into_iter().for_each(|slot| self.shove(slot, side, log));
-        true
     }
 
     fn shove(&mut self, slot: usize, side: Side, log: &mut Log) {
@@ -55,20 +68,25 @@ impl World {
         self.journey(slot, log, Errand::Forced(side));
     }
 
-    /// The platform and every mover that its step would push, unless one of them cannot give way.
-    /// Then the platform is blocked, and those that are pressed against something fixed are crushed.
-    fn in_the_way(&mut self, platform: usize, side: Side, log: &mut Log) -> Option<BTreeSet<usize>> {
+    /// If a mover that it would push cannot give way, the platform is blocked, and those that are
+    /// pressed against something fixed are crushed.
+    fn in_the_way(&mut self, platform: usize, side: Side, log: &mut Log) -> Way {
+        let logged = log.contacts.len();
         let (mut pushed, mut unread, mut stuck) = (BTreeSet::from([platform]), vec![platform], Vec::new());
         while let Some(slot) = unread.pop() {
             let body = &self.movers.bodies[slot];
             for seen in self.sightings(body, side).into_iter().filter(|seen| seen.response.blocks()) {
-                log.contacts.push(Contact::Blocked(Impact {
-                    slot: slot as u32,
-                    from: body.position(),
-                    side,
-                    seen,
-                    approaching: true,
-                }));
+                let mut approaching = true;
+                if let Thing::Mover(other) = seen.with {
+                    let other = &self.movers.bodies[other.slot()];
+                    if other.heading().contains(side) {
+                        log.contacts.truncate(logged);
+                        return Way::Behind(other.id.slot() as u32);
+                    }
+                    approaching = (self.movers.bodies[platform].velocity - other.velocity).towards(side) > 0.0;
+                }
+                let from = body.step_origin(body.position(), side, self.bounds());
+                log.contacts.push(Contact::Blocked(Impact { slot: slot as u32, from, side, seen, approaching }));
                 match seen.with {
                     Thing::Mover(other) if pushed.contains(&other.slot()) => {}
                     Thing::Mover(other) if !self.movers.bodies[other.slot()].kind.platform => {
@@ -84,7 +102,7 @@ impl World {
             .iter()
             .filter(|&&slot| slot != platform)
             .for_each(|&slot| log.contacts.push(Contact::Crushed { slot: slot as u32, by }));
-        stuck.is_empty().then_some(pushed)
+        if stuck.is_empty() { Way::Open(pushed) } else { Way::Shut }
     }
 
     /// Everything that stands on any of `bases`, or on what does.

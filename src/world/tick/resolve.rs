@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::bounce::{Blow, deflect, exchange, rub};
 use super::contact::{Contact, Impact, Log};
 use super::fate::Fate;
+use crate::base::geometry::Sides;
 use crate::probe::estimate_normal;
 use crate::shape::Stencil;
 use crate::{Event, MoverId, Point, Response, Side, Thing, Vec2, World};
@@ -23,6 +24,20 @@ pub(super) struct Meeting {
     slot: u32,
     with: Thing,
     earlier: Option<u32>,
+    /// The sides on which a hit has been reported.
+    reported: Sides,
+    /// Whether anything but a slide has come of it.
+    responded: bool,
+}
+
+impl Meeting {
+    /// Whether a hit on this side has yet to be reported. From now on it has been.
+    #[inline]
+    fn is_news(&mut self, side: Side) -> bool {
+        let news = !self.reported.contains(side);
+        self.reported.insert(side);
+        news
+    }
 }
 
 /// The first pixel and the normal of recent contacts between movers. They follow from the two
@@ -109,28 +124,31 @@ impl World {
         log.contacts.clear();
     }
 
-    /// Records that a mover has met a thing in this tick, and says whether it had already.
+    /// Records that a mover has met a thing in this tick. Returns the record's index, and whether it was there already.
     #[inline]
-    fn meets_again(&mut self, slot: usize, with: Thing, meetings: &mut Vec<Meeting>) -> bool {
+    fn record_meeting(&mut self, slot: usize, with: Thing, meetings: &mut Vec<Meeting>) -> (usize, bool) {
         let body = &mut self.movers.bodies[slot];
         // The index is never reset: if it is stale, the entry that it finds is someone else's.
         let latest = Some(body.last_meeting)
             .filter(|&index| meetings.get(index as usize).is_some_and(|meeting| meeting.slot as usize == slot));
-        if std::iter::successors(latest, |&index| meetings[index as usize].earlier)
-            .any(|index| meetings[index as usize].with == with)
-        {
-            return true;
+        let mut chain = std::iter::successors(latest, |&index| meetings[index as usize].earlier);
+        if let Some(index) = chain.find(|&index| meetings[index as usize].with == with) {
+            return (index as usize, true);
         }
         body.last_meeting = meetings.len() as u32;
-        meetings.push(Meeting { slot: slot as u32, with, earlier: latest });
-        false
+        meetings.push(Meeting { slot: slot as u32, with, earlier: latest, reported: Sides::NONE, responded: false });
+        (meetings.len() - 1, false)
     }
 
     /// A mover against the scenery or the edge.
     fn strike(&mut self, impact: &Impact, aftermath: &mut Aftermath) {
         let Impact { slot, from, side, seen, .. } = *impact;
         let (slot, with, response) = (slot as usize, seen.with, seen.response);
-        let again = self.meets_again(slot, with, &mut aftermath.meetings);
+        let (meeting, met) = self.record_meeting(slot, with, &mut aftermath.meetings);
+        // A walker slides on the ground whatever its response, which is still due at a wall of the same material.
+        let meeting = &mut aftermath.meetings[meeting];
+        let again = met && (response == Response::Slide || meeting.responded);
+        meeting.responded |= response != Response::Slide;
         let body = &self.movers.bodies[slot];
         let new = !body.extra().touching.contains(&(with, side));
         let (mut estimate, mut friction, mut restitution) = ((-side.step()).into(), None, body.kind.restitution);
@@ -143,7 +161,7 @@ impl World {
             }
         }
         let Some(normal) = judge(impact, body.velocity, estimate, again) else { return };
-        if new {
+        if new && meeting.is_news(side) {
             self.events.push(Event::Hit { mover: body.id, with, at: seen.at, color: seen.color, normal });
         }
 
@@ -169,7 +187,8 @@ impl World {
         let (slot, other_slot) = (slot as usize, other_id.slot());
         let id = self.movers.bodies[slot].id;
         // A pair is recorded once, under the lower id, whichever of them moved.
-        let again = self.meets_again(slot.min(other_slot), id.max(other_id).into(), &mut aftermath.meetings);
+        let (meeting, again) =
+            self.record_meeting(slot.min(other_slot), id.max(other_id).into(), &mut aftermath.meetings);
         let Ok([body, other]) = self.movers.bodies.get_disjoint_mut([slot, other_slot]) else { return };
         let responses = [seen.response, other.response_to(body)];
 
@@ -183,7 +202,10 @@ impl World {
             felt(other.velocity, other.kind.platform, responses[0]),
         ];
         let Some(normal) = judge(impact, body.velocity - velocities[1], estimate, again) else { return };
-        if !body.extra().touching.contains(&(other_id.into(), side)) {
+        let side_of_lower = if slot < other_slot { side } else { side.opposite() };
+        if !body.extra().touching.contains(&(other_id.into(), side))
+            && aftermath.meetings[meeting].is_news(side_of_lower)
+        {
             let (at, back) = (from + offset, side.step());
             self.events.push(Event::Hit {
                 mover: id,
@@ -208,7 +230,9 @@ impl World {
             Blow { side, normal, other_velocity: velocities[1], restitution, gravity: body.gravity(self.gravity) };
         let (before, platforms) = (other.velocity, [body.kind.platform, other.kind.platform]);
         // One that is pressed flat against something behind it has nowhere to recoil to.
-        let braced = other.pressed.contains(side) && normal.towards(side) == -1.0;
+        let braced = other.pressed.contains(side)
+            && normal.towards(side) == -1.0
+            && other.extra().touching.iter().any(|&(_, touched)| touched == side);
         let parts = if responses.contains(&Response::Merge) {
             true
         } else if responses == [Response::Bounce; 2] && platforms[0] == platforms[1] && !braced {
@@ -223,7 +247,10 @@ impl World {
             };
             let moved = |own: usize| !platforms[own] || platforms[1 - own];
             let recoils = moved(1) && !(braced && responses[1] == Response::Bounce);
-            (moved(0) && deflect(body, responses[0], blow)) | (recoils && deflect(other, responses[1], back))
+            // A second contact must not reverse it back.
+            let respond =
+                |body, response, blow| again && response == Response::Reverse || deflect(body, response, blow);
+            (moved(0) && respond(body, responses[0], blow)) | (recoils && respond(other, responses[1], back))
         };
         if other.velocity != before {
             self.movers.wake(other_slot);

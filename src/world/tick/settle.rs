@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
+use xxhash_rust::xxh3::Xxh3;
+
 use super::contact::{Contact, Impact, Log};
 use super::sight::Sighting;
 use crate::probe::{Path, Seen};
 use crate::shape::{Placed, Stencil};
 use crate::world::movers::{Body, State};
-use crate::{Event, MaterialId, Point, Response, Side, Thing, Vec2, World};
+use crate::{Event, MaterialId, Point, Rect, Response, Side, Thing, Vec2, World};
 
 /// How far a buried mover looks for an open place: in every direction, and in a straight line.
 const SEARCH: Reach = Reach { around: 64, straight: 2048 };
@@ -34,7 +36,8 @@ impl World {
                 self.unbury(slot as usize, log);
                 self.note_overlaps(slot as usize, log);
             }
-            if self.movers.bodies[slot as usize].extra.is_some() {
+            if let Some(extra) = &mut self.movers.bodies[slot as usize].extra {
+                extra.restless = !extra.touching.is_empty();
                 log.to_review.push(slot);
             }
         }
@@ -60,12 +63,16 @@ impl World {
         let body = &self.movers.bodies[slot];
         let Some(wall) = self.wall_around(body) else { return };
         let (mover, with, from) = (body.id, wall.with.into(), body.position());
+        // The search is slow, and scenery is often drawn again just as it was.
+        let surroundings = Some(self.digest_of(body.pixel_bounds().grown(SEARCH.around)));
+        let is_hopeless = body.extra().buried_in == surroundings;
         // It may go on through the wall that it is in, but never into one from outside it.
         let may_step = |at, side: Side| {
             let enters = |seen: Seen<MaterialId>| self.scenery.material_at(seen.at - side.step()) != Some(seen.with);
             self.is_open(body, body.stencil().strip(side).mask.at(at), enters)
         };
-        match nearest(from, SEARCH, may_step, |at| self.is_open(body, body.stencil().body.at(at), |_| true)) {
+        let fits = |at| self.is_open(body, body.stencil().body.at(at), |_| true);
+        match if is_hopeless { None } else { nearest(from, SEARCH, may_step, fits) } {
             Some(to) => {
                 self.movers.place(slot, to);
                 self.events.push(Event::Freed { mover, with, from, to });
@@ -73,9 +80,27 @@ impl World {
             None => {
                 let body = &mut self.movers.bodies[slot];
                 (body.state, body.velocity) = (State::Buried, Vec2::ZERO);
+                body.extra_mut().buried_in = surroundings;
                 log.contacts.push(Contact::Crushed { slot: slot as u32, by: with });
             }
         }
+    }
+
+    fn digest_of(&self, area: Rect) -> u64 {
+        let mut hash = Xxh3::new();
+        hash.update(bytemuck::bytes_of(&[
+            area.left,
+            area.top,
+            area.right,
+            area.bottom,
+            self.scenery.materials.len() as i32,
+        ]));
+        hash.update(bytemuck::bytes_of(&self.scenery.palette.paper.unwrap_or_default()));
+        let area = area.intersection(self.bounds());
+        for y in area.top..area.bottom {
+            hash.update(bytemuck::cast_slice(&self.scenery.canvas.row(y)[area.left as usize..area.right as usize]));
+        }
+        hash.digest()
     }
 
     /// Whether `area` holds nothing that blocks a mover, of the scenery only the pixels that `matter`.
@@ -139,8 +164,10 @@ impl World {
             let materials = self.scenery.materials_under(placed, |seen| !body.has_just_laid(seen.at, seen.color));
             materials.iter().for_each(|seen| note(seen.with.into(), seen.at, seen.color));
         }
-        let others = self.movers_under(placed).into_iter().filter(|other| other.id != body.id);
-        others.for_each(|other| note(other.id.into(), other.position(), other.color));
+        if !body.kind.blind {
+            let others = self.movers_under(placed).into_iter().filter(|other| other.id != body.id);
+            others.for_each(|other| note(other.id.into(), other.position(), other.color));
+        }
 
         // One that is put down on the ground stands on it from the start.
         if body.gravity(self.gravity) != Vec2::ZERO && !self.blockers(body, down).is_empty() {

@@ -1,5 +1,7 @@
 //! Reading a mover's strips: the scenery's pixels, with nearby movers' silhouettes laid over them.
 
+use std::ops::ControlFlow;
+
 use smallvec::SmallVec;
 
 use crate::base::simd::{Simd, with_simd};
@@ -35,6 +37,8 @@ pub(super) struct Sight<'a, S: Simd> {
     pub stage: &'a Stage<'a>,
     lookup: Lookup<'a>,
     pub body: &'a Body,
+    /// Whether it leaves movers out.
+    blind: bool,
     surveyed: Rect,
     /// Whether any scenery, or the edge, is in that area.
     fixed_near: bool,
@@ -44,7 +48,16 @@ pub(super) struct Sight<'a, S: Simd> {
 impl<'a, S: Simd> Sight<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, body: &'a Body) -> Self {
-        Self { simd, stage, lookup, body, surveyed: Rect::default(), fixed_near: false, near: SmallVec::new() }
+        Self {
+            simd,
+            stage,
+            lookup,
+            body,
+            blind: body.kind.blind,
+            surveyed: Rect::default(),
+            fixed_near: false,
+            near: SmallVec::new(),
+        }
     }
 
     #[inline(always)]
@@ -64,13 +77,15 @@ impl<'a, S: Simd> Sight<'a, S> {
         self.surveyed = area;
         self.fixed_near = !self.frame().encloses(area) || stage.scenery.solid.any_in(simd, area);
         self.near.clear();
-        self.lookup.each(
-            simd,
-            area,
-            own,
-            #[inline(always)]
-            |slot| self.near.push(&stage.bodies[slot]),
-        );
+        if !self.blind {
+            self.lookup.each(
+                simd,
+                area,
+                own,
+                #[inline(always)]
+                |slot| self.near.push(&stage.bodies[slot]),
+            );
+        }
         self.fixed_near || !self.near.is_empty()
     }
 
@@ -127,7 +142,7 @@ impl<'a, S: Simd> Sight<'a, S> {
                     let response = body.response_to(other);
                     if response != Response::Ignore && strip.meets(simd, other.placed()) {
                         // One that is already overlapping it, having passed into it, must not trap it.
-                        if !(response.blocks() && body.stencil().body.at(at).meets(simd, other.placed())) {
+                        if !(response.blocks() && self.overlaps(at, other)) {
                             let response = self.underfoot(response, side);
                             sightings.push(Sighting {
                                 with: other.id.into(),
@@ -149,6 +164,14 @@ impl<'a, S: Simd> Sight<'a, S> {
                 sightings
             },
         )
+    }
+
+    /// Whether it shares a pixel of the world with another. They may share others as it wraps round.
+    #[inline(always)]
+    fn overlaps(&self, at: Point, other: &Body) -> bool {
+        let (own, frame) = (self.body.stencil().body.at(at), self.frame());
+        let is_inside = |pixel| if frame.contains(pixel) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        own.meets(self.simd, other.placed()) && own.each_shared(other.placed(), is_inside).is_some()
     }
 
     fn read_materials(&self, strip: Placed, side: Side, sightings: &mut Sightings) {
@@ -214,14 +237,14 @@ impl Stage<'_> {
 impl World {
     /// Everything in the strip that a mover would read on `side`.
     pub(super) fn sightings(&self, body: &Body, side: Side) -> Sightings {
-        let stage = self.stage();
-        with_simd!(self.scenery.canvas.instructions, simd => Sight::new(simd, &stage, self.movers.grid.lookup(), body).read(body.position(), side))
+        let (stage, from) = (self.stage(), body.step_origin(body.position(), side, self.bounds()));
+        with_simd!(self.scenery.canvas.instructions, simd => Sight::new(simd, &stage, self.movers.grid.lookup(), body).read(from, side))
     }
 
     pub(in crate::world) fn readout(&self, body: &Body, side: Side) -> Strip {
         let stage = self.stage();
         with_simd!(self.scenery.canvas.instructions, simd => {
-            let mut sight = Sight::new(simd, &stage, self.movers.grid.lookup(), body);
+            let mut sight = Sight { blind: false, ..Sight::new(simd, &stage, self.movers.grid.lookup(), body) };
             sight.read(body.position(), side);
             sight.readout(body.position(), side)
         })
