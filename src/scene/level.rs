@@ -133,7 +133,9 @@ impl Level {
         let first = found.ok_or_else(missing)?.at;
 
         let is_mark = |pixel: Color| {
-            paper.is_none_or(|paper| paper.gap(pixel) > slack / 3) && color.share_in(pixel, paper, slack).is_some()
+            let is_like =
+                color.share_in(pixel, paper, slack).is_some() || pixel.is_solid() && color.gap(pixel) <= 2 * slack;
+            is_like && paper.is_none_or(|paper| paper.gap(pixel) > slack / 3)
         };
         let (mut mark, mut unread) = (HashSet::from([first]), vec![first]);
         while let Some(at) = unread.pop() {

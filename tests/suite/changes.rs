@@ -78,18 +78,23 @@ fn following_is_no_meeting_whatever_the_response_and_order() -> Result<()> {
 fn a_contact_is_reported_once_a_tick() -> Result<()> {
     let mut random = Random::new(1);
     let mut world = World::new((120, 120))?;
-    for id in world.scatter(
-        always(Mover::new(Circle::new((0, 0), 5.0)), Response::Bounce),
-        60,
-        world.bounds(),
-        &mut random,
-    )? {
+    let ball = always(Mover::new(Circle::new((0, 0), 5.0)), Response::Bounce);
+    for id in world.scatter(ball, 60, world.bounds(), &mut random)? {
         world.mover_mut(id)?.set_velocity(Vec2::from_degrees(random.float(0.0..360.0)) * 4.0)?;
     }
     for _ in 0..500 {
         let events = events(&mut world, 1);
         assert!(events.iter().enumerate().all(|(index, event)| !events[..index].contains(event)), "{events:?}");
     }
+    Ok(())
+}
+
+#[test]
+fn being_blocked_by_a_mover_that_then_passes_in_is_one_hit() -> Result<()> {
+    let mut world = World::new((100, 20))?;
+    world.spawn(block((10, 5), (10, 10)).name("box").velocity((2, 0)))?;
+    world.spawn(block((21, 5), (10, 10)).name("ghost").velocity((-2, 0)).on(Target::Movers, Response::Pass))?;
+    assert_eq!(story(&mut world, 1), ["box hit ghost", "ghost hit box", "ghost enter box"]);
     Ok(())
 }
 
@@ -148,7 +153,7 @@ fn a_platform_crushes_what_it_pushes_round_the_edge_at_a_wall() -> Result<()> {
     let wrapping = |x| block((x, 5), (10, 10)).on(Target::Edge, Response::Wrap);
     world.spawn(wrapping(60).name("ram").platform().velocity((1, 0)))?;
     world.spawn(wrapping(80).name("box"))?;
-    assert!(story(&mut world, 60).contains(&"box crushed ram".into()));
+    assert_eq!(story(&mut world, 60), ["ram hit box", "box hit ram", "box hit wall", "box crushed ram"]);
     assert!(world.touching_pairs().iter().all(|touch| touch.shared == 0));
     Ok(())
 }

@@ -96,6 +96,9 @@ impl World {
         match response {
             Response::Pass => self.events.push(Event::Enter { mover, with }),
             Response::Collect | Response::Ignore => {}
+            // It was blocked by the other just before that passed into it.
+            _ if matches!(with, Thing::Mover(other) if aftermath.meetings.has_reported(&self.movers.bodies, mover, other)) =>
+                {}
             _ => self.events.push(hit),
         }
         self.doom(mover.slot(), response, with, aftermath);
@@ -199,9 +202,9 @@ impl World {
     fn review(&mut self, slot: usize) {
         let (stage, body) = (self.stage(), &self.movers.bodies[slot]);
         let (id, extra) = (body.id, body.extra());
-        let touches = |with, side| match with {
-            Thing::Edge => body.strip(side).bounds().sticks_out(self.bounds(), side),
-            _ => stage.holds(body.strip(side), with),
+        let touches = |with, side| {
+            let strip = body.stencil().strip(side).mask.at(body.step_origin(body.position(), side, self.bounds()));
+            if with == Thing::Edge { strip.bounds().sticks_out(self.bounds(), side) } else { stage.holds(strip, with) }
         };
         let parted: Vec<_> = extra
             .touching

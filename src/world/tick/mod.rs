@@ -9,6 +9,7 @@ mod bounce;
 mod contact;
 mod fate;
 mod journey;
+mod meetings;
 mod plan;
 mod platform;
 mod resolve;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::bounce::{Blow, deflect, exchange, rub};
 use super::contact::{Contact, Impact, Log};
 use super::fate::Fate;
-use crate::base::geometry::Sides;
+use super::meetings::Meetings;
 use crate::probe::estimate_normal;
 use crate::shape::Stencil;
 use crate::{Event, MoverId, Point, Response, Side, Thing, Vec2, World};
@@ -15,29 +15,8 @@ use crate::{Event, MoverId, Point, Response, Side, Thing, Vec2, World};
 pub(super) struct Aftermath {
     pub fates: Vec<(usize, Fate)>,
     pub to_review: Vec<u32>,
-    /// Who has met what in this tick. Each mover's entries are chained, the latest first.
-    pub meetings: Vec<Meeting>,
+    pub meetings: Meetings,
     contact_shapes: ContactShapes,
-}
-
-pub(super) struct Meeting {
-    slot: u32,
-    with: Thing,
-    earlier: Option<u32>,
-    /// The sides on which a hit has been reported.
-    reported: Sides,
-    /// Whether anything but a slide has come of it.
-    responded: bool,
-}
-
-impl Meeting {
-    /// Whether a hit on this side has yet to be reported. From now on it has been.
-    #[inline]
-    fn is_news(&mut self, side: Side) -> bool {
-        let news = !self.reported.contains(side);
-        self.reported.insert(side);
-        news
-    }
 }
 
 /// The first pixel and the normal of recent contacts between movers. They follow from the two
@@ -124,29 +103,13 @@ impl World {
         log.contacts.clear();
     }
 
-    /// Records that a mover has met a thing in this tick. Returns the record's index, and whether it was there already.
-    #[inline]
-    fn record_meeting(&mut self, slot: usize, with: Thing, meetings: &mut Vec<Meeting>) -> (usize, bool) {
-        let body = &mut self.movers.bodies[slot];
-        // The index is never reset: if it is stale, the entry that it finds is someone else's.
-        let latest = Some(body.last_meeting)
-            .filter(|&index| meetings.get(index as usize).is_some_and(|meeting| meeting.slot as usize == slot));
-        let mut chain = std::iter::successors(latest, |&index| meetings[index as usize].earlier);
-        if let Some(index) = chain.find(|&index| meetings[index as usize].with == with) {
-            return (index as usize, true);
-        }
-        body.last_meeting = meetings.len() as u32;
-        meetings.push(Meeting { slot: slot as u32, with, earlier: latest, reported: Sides::NONE, responded: false });
-        (meetings.len() - 1, false)
-    }
-
     /// A mover against the scenery or the edge.
     fn strike(&mut self, impact: &Impact, aftermath: &mut Aftermath) {
         let Impact { slot, from, side, seen, .. } = *impact;
         let (slot, with, response) = (slot as usize, seen.with, seen.response);
-        let (meeting, met) = self.record_meeting(slot, with, &mut aftermath.meetings);
+        let (meeting, met) = aftermath.meetings.record(&mut self.movers.bodies[slot], with);
         // A walker slides on the ground whatever its response, which is still due at a wall of the same material.
-        let meeting = &mut aftermath.meetings[meeting];
+
         let again = met && (response == Response::Slide || meeting.responded);
         meeting.responded |= response != Response::Slide;
         let body = &self.movers.bodies[slot];
@@ -186,9 +149,8 @@ impl World {
         let Impact { slot, from, side, seen, .. } = *impact;
         let (slot, other_slot) = (slot as usize, other_id.slot());
         let id = self.movers.bodies[slot].id;
-        // A pair is recorded once, under the lower id, whichever of them moved.
         let (meeting, again) =
-            self.record_meeting(slot.min(other_slot), id.max(other_id).into(), &mut aftermath.meetings);
+            aftermath.meetings.record(&mut self.movers.bodies[slot.min(other_slot)], id.max(other_id).into());
         let Ok([body, other]) = self.movers.bodies.get_disjoint_mut([slot, other_slot]) else { return };
         let responses = [seen.response, other.response_to(body)];
 
@@ -203,9 +165,7 @@ impl World {
         ];
         let Some(normal) = judge(impact, body.velocity - velocities[1], estimate, again) else { return };
         let side_of_lower = if slot < other_slot { side } else { side.opposite() };
-        if !body.extra().touching.contains(&(other_id.into(), side))
-            && aftermath.meetings[meeting].is_news(side_of_lower)
-        {
+        if !body.extra().touching.contains(&(other_id.into(), side)) && meeting.is_news(side_of_lower) {
             let (at, back) = (from + offset, side.step());
             self.events.push(Event::Hit {
                 mover: id,
