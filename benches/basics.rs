@@ -18,6 +18,15 @@ fn main() -> Result<()> {
         println!("| {} | {} | {} | {:.1}× |", work.name, readable(ours), readable(theirs), theirs / ours);
     }
 
+    println!("\n| Instruction set | All those frames |\n|---|--:|");
+    let (works, sets) = (&Work::all(), InstructionSet::available());
+    let runners = sets.iter().map(|&set| {
+        let mut canvas = Canvas::new(FRAME).unwrap();
+        canvas.set_instruction_set(set);
+        Runner::new("", move || works.iter().for_each(|work| work.draw(&mut canvas)))
+    });
+    sets.iter().zip(race(runners)).for_each(|(set, (_, ms))| println!("| {set:?} | {} |", readable(ms)));
+
     println!("\n| A 32×32 sprite swept 16 pixels | Canvas | World |\n|---|--:|--:|");
     let world = terrain();
     for (name, hit) in [("miss", false), ("hit", true)] {
