@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::text::lines_before;
+
 /// A result whose error is an [`Error`] unless stated.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -50,8 +52,7 @@ impl Error {
 
     /// A fault at byte `offset` of a file's `text`.
     pub(crate) fn in_text(path: &Path, text: &str, offset: usize, cause: impl ToString) -> Self {
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        Self::Content { path: path.into(), line: Some(line), cause: cause.to_string() }
+        Self::Content { path: path.into(), line: Some(1 + lines_before(text, offset)), cause: cause.to_string() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Showing users' text safely.
+//! Showing users' text safely, and finding a place in it.
 
 use std::borrow::Cow;
 
@@ -18,4 +18,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars()
         .map(|character| if is_active(character) { character.escape_default().to_string() } else { character.into() })
         .collect()
+}
+
+/// How many lines end before byte `offset`.
+pub(crate) fn lines_before(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }

@@ -26,9 +26,9 @@ pub(crate) fn empty_strips<S: Simd>(simd: S, strip: Placed, side: Side, most: i3
 #[inline(always)]
 fn along_rows<S: Simd>(simd: S, strip: Placed, back: i32, most: i32, obstacles: Placed) -> u32 {
     let (bounds, mut seen) = (strip.bounds(), 0);
-    for (columns, y) in strip.mask.tile_rows().zip((bounds.top..).step_by(TILE_ROWS as usize)) {
+    for (top, columns) in strip.mask.tile_rows() {
         for first in (0..most).step_by(lanes::<S>() as usize) {
-            let shared = obstacles.slide(simd, columns, bounds.left + first - back, y);
+            let shared = obstacles.slide(simd, columns, bounds.left + first - back, top + strip.offset.y);
             seen |= ((!shared.simd_eq(0)).to_bitmask() as u32) << first;
         }
     }

@@ -159,8 +159,8 @@ pub(super) fn follow<S: Simd, T: Terrain>(
             (path, at) = (later, at + leg);
             continue;
         }
-        if let (false, length @ FEWEST_AT_ONCE..=LEG, 0) = (fenced, (leg.x + leg.y).abs(), leg.x.abs().min(leg.y.abs()))
-        {
+        let (is_straight, length) = (leg.x == 0 || leg.y == 0, (leg.x + leg.y).abs());
+        if !fenced && is_straight && (FEWEST_AT_ONCE..=LEG).contains(&length) {
             let side = path.next_side();
             let steps = front.skip(simd, terrain, at, side, length);
             path.take_many(side, steps);

@@ -18,7 +18,7 @@ pub(super) enum Op {
     Layer,
 }
 
-/// A colour, and whether it is blended over what is there or takes its place. Pictures use only the latter.
+/// A colour, and whether it is blended over what is there or takes its place. A picture has white, since its colours are its own.
 #[derive(Clone, Copy)]
 pub(super) struct Fill {
     pub color: Color,

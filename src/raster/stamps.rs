@@ -5,6 +5,7 @@ use crate::{Circle, Point, Rect, Shape};
 
 /// The largest diameter that is kept, in pixels.
 const LARGEST_CIRCLE: i32 = 128;
+const CIRCLE_KEYS: usize = 4 * (LARGEST_CIRCLE as usize + 1);
 /// The largest scale of text that is kept.
 pub(super) const LARGEST_TEXT: u16 = 8;
 
@@ -12,8 +13,8 @@ pub(super) const LARGEST_TEXT: u16 = 8;
 #[derive(Default)]
 pub(super) struct Stamps {
     masks: Vec<Mask>,
-    circles: Vec<Option<u32>>,
-    glyphs: Vec<Option<u32>>,
+    /// The stamp for each key: first the circles, then the glyphs.
+    by_key: Vec<Option<u32>>,
 }
 
 impl Stamps {
@@ -35,34 +36,33 @@ impl Stamps {
         let (x, y) = (halves(circle.center.x)?, halves(circle.center.y)?);
         let diameter = halves(circle.radius).filter(|diameter| (1..=LARGEST_CIRCLE).contains(diameter))?;
         let key = (diameter * 4 + (x & 1) * 2 + (y & 1)) as usize;
-        let stamp = match self.circles.get(key) {
-            Some(&Some(stamp)) => stamp,
-            _ => self.add_circle(key, Circle::new(((x & 1) as f32 / 2.0, (y & 1) as f32 / 2.0), circle.radius)),
-        };
+        let stamp = self.kept(key, || {
+            let shape = Shape::from(Circle::new(((x & 1) as f32 / 2.0, (y & 1) as f32 / 2.0), circle.radius));
+            shape.mask(shape.bounds())
+        });
         Some((stamp, Point::new(x >> 1, y >> 1)))
-    }
-
-    #[cold]
-    fn add_circle(&mut self, key: usize, circle: Circle) -> u32 {
-        self.circles.resize(self.circles.len().max(key + 1), None);
-        let shape = Shape::from(circle);
-        self.masks.push(shape.mask(shape.bounds()));
-        *self.circles[key].insert(self.masks.len() as u32 - 1)
     }
 
     #[inline]
     pub fn glyph(&mut self, glyph: Glyph) -> u32 {
         // Characters beyond the font all look alike.
-        let key = usize::from(glyph.scale) * 0x101 + (glyph.character as usize).min(0x100);
-        self.glyphs.get(key).copied().flatten().unwrap_or_else(|| self.add_glyph(key, glyph))
+        let key = CIRCLE_KEYS + usize::from(glyph.scale) * 0x101 + (glyph.character as usize).min(0x100);
+        self.kept(key, || {
+            let mut mask = Mask::new(Rect::from(glyph.size()));
+            glyph.spans(Point::ZERO, mask.bounds(), &mut |span| mask.insert(span));
+            mask.trimmed(Point::ZERO)
+        })
+    }
+
+    #[inline(always)]
+    fn kept(&mut self, key: usize, make: impl FnOnce() -> Mask) -> u32 {
+        self.by_key.get(key).copied().flatten().unwrap_or_else(|| self.add(key, make))
     }
 
     #[cold]
-    fn add_glyph(&mut self, key: usize, glyph: Glyph) -> u32 {
-        self.glyphs.resize(self.glyphs.len().max(key + 1), None);
-        let mut mask = Mask::new(Rect::from(glyph.size()));
-        glyph.spans(Point::ZERO, mask.bounds(), &mut |span| mask.insert(span));
-        self.masks.push(mask.trimmed(Point::ZERO));
-        *self.glyphs[key].insert(self.masks.len() as u32 - 1)
+    fn add(&mut self, key: usize, make: impl FnOnce() -> Mask) -> u32 {
+        self.by_key.resize(self.by_key.len().max(key + 1), None);
+        self.masks.push(make());
+        *self.by_key[key].insert(self.masks.len() as u32 - 1)
     }
 }

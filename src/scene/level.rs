@@ -1,5 +1,6 @@
 //! Reading a painted picture: its main colours, its paper and its start marks.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -16,6 +17,7 @@ const SAMPLES: i64 = 1 << 18;
 pub(super) struct Level {
     pub canvas: Canvas<'static>,
     pub grain: Grain,
+    main_colors: OnceCell<Vec<(Color, f64)>>,
 }
 
 impl Level {
@@ -23,6 +25,7 @@ impl Level {
         Ok(Self {
             grain: if picture.lossy { Grain::Noisy } else { Grain::Clean },
             canvas: Canvas::from_image(picture.image)?,
+            main_colors: OnceCell::new(),
         })
     }
 
@@ -30,9 +33,9 @@ impl Level {
         self.canvas.rows().any(|row| row.iter().fold(u8::MAX, |least, pixel| least.min(pixel.a)) < Color::SOLID_ALPHA)
     }
 
-    /// The commonest colours of the whole picture, each with its share of the pixels.
-    fn main_colors(&self) -> Vec<(Color, f64)> {
-        self.tally(self.samples().map(|at| self.canvas.pixel(at)))
+    /// The commonest colours of the picture as it was loaded, each with its share of the pixels.
+    fn main_colors(&self) -> &[(Color, f64)] {
+        self.main_colors.get_or_init(|| self.tally(self.samples().map(|at| self.canvas.pixel(at))))
     }
 
     /// The colours that were painted, and are no mere edge of one: however small a flat patch, or much of a line.
@@ -50,7 +53,7 @@ impl Level {
                 flat.iter().any(|&(under, _)| paint.share_in(color, Some(under), 4).is_some_and(|share| share < 1.0))
             })
         };
-        let lines = self.main_colors().into_iter().filter(|&(color, share)| share >= 0.002 && !is_edge(color));
+        let lines = self.main_colors().iter().copied().filter(|&(color, share)| share >= 0.002 && !is_edge(color));
         let mut painted: Vec<(Color, f64)> = Vec::new();
         for (color, share) in flat.iter().copied().chain(lines) {
             match painted.iter_mut().find(|(other, _)| other.gap(color) <= NOISE) {

@@ -9,6 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::base::text::lines_before;
 use crate::{Color, Error, Point, Rect, Response, Result, Side, Size, Vec2};
 
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
@@ -17,8 +18,7 @@ pub(crate) fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<
         match fault.span() {
             // These do not say which key they are about.
             Some(span) if span.start > 0 && (cause.starts_with("found ") || cause.starts_with("missing key")) => {
-                let line =
-                    text.split_inclusive('\n').nth(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count());
+                let line = text.lines().nth(lines_before(text, span.start));
                 let line: String = line.unwrap_or_default().trim().chars().take(60).collect();
                 Error::in_text(path, text, span.start, format_args!("{cause}, in `{line}`"))
             }

@@ -123,11 +123,11 @@ impl Mask {
         store_words::<S>(tile, &mut self.words, index);
     }
 
-    /// The words of each row of tiles.
+    /// The top and the words of each row of tiles.
     #[inline(always)]
-    pub fn tile_rows(&self) -> impl Iterator<Item = &[u32]> {
+    pub fn tile_rows(&self) -> impl Iterator<Item = (i32, &[u32])> {
         let Rect { left, top, right, bottom } = self.bounds;
-        let row = move |y| &self.words[self.locate(left, y).0..][..(right - left) as usize];
+        let row = move |y| (y, &self.words[self.locate(left, y).0..][..(right - left) as usize]);
         (top..bottom).step_by(TILE_ROWS as usize).map(row)
     }
 
@@ -140,11 +140,10 @@ impl Mask {
     /// Whether any pixel of `area` is in the mask.
     #[inline(always)]
     pub fn any_in<S: Simd>(&self, simd: S, area: Rect) -> bool {
-        let area = area.intersection(self.bounds);
-        !area.is_empty() && self.any_within(simd, area)
+        self.any_within(simd, area.intersection(self.bounds))
     }
 
-    /// As [`Self::any_in`], for an area that is in bounds and not empty.
+    /// As [`Self::any_in`], for an area that is in bounds.
     #[inline(always)]
     pub fn any_within<S: Simd>(&self, simd: S, area: Rect) -> bool {
         find_tile::<S>(
@@ -164,8 +163,7 @@ impl Mask {
     /// The smallest rectangle that holds every pixel.
     pub fn tight_bounds(&self) -> Rect {
         let mut tight = Rect::default();
-        for y in (self.bounds.top..self.bounds.bottom).step_by(TILE_ROWS as usize) {
-            let words = &self.words[self.locate(self.bounds.left, y).0..][..self.bounds.width() as usize];
+        for (y, words) in self.tile_rows() {
             let filled = |word: &u32| *word != 0;
             if let (Some(first), Some(last)) = (words.iter().position(filled), words.iter().rposition(filled)) {
                 let rows = words.iter().fold(0, |rows, word| rows | word);

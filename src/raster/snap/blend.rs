@@ -46,7 +46,7 @@ pub(super) struct Blend {
 }
 
 /// How much of `paint`'s hue some pixels on `paper` have, for the share of its brightness that they have.
-pub(super) fn hue_kept(pixels: impl Iterator<Item = Color>, paint: Color, paper: Color) -> f32 {
+pub(super) fn hue_for_brightness(pixels: impl Iterator<Item = Color>, paint: Color, paper: Color) -> f32 {
     let add = |sum: [f32; 3], pixel| {
         let own = luma_chroma(pixel, paper);
         [sum[0] + own[0], sum[1] + own[1], sum[2] + own[2]]

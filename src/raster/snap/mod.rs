@@ -9,8 +9,9 @@ mod blend;
 mod patches;
 
 use std::cell::LazyCell;
+use std::ops::Deref;
 
-use blend::{Slack, hue_kept};
+use blend::{Slack, hue_for_brightness};
 use patches::{Colors, Patches};
 
 use super::{Canvas, Paint};
@@ -97,16 +98,7 @@ impl Snapper<'_> {
                 let snapped = match last.1 {
                     Verdict::Keep => None,
                     Verdict::Become(color) => Some(color),
-                    Verdict::LookAround => self.unnoised(at, pixel).or_else(|| {
-                        if self.paints.is_empty() {
-                            return None;
-                        }
-                        let is_flat = patches.contains(at);
-                        (!is_flat)
-                            .then(|| self.unblended(at, pixel, &patches))
-                            .flatten()
-                            .or_else(|| self.halo_of(at, pixel, is_flat))
-                    }),
+                    Verdict::LookAround => self.explain(at, pixel, &patches),
                 };
                 match (snapped, changes.last_mut()) {
                     (Some(color), Some((span, same))) if (span.y, span.right, *same) == (y, x, color) => {
@@ -129,6 +121,17 @@ impl Snapper<'_> {
             Some(paper) if paper.gap(pixel) <= self.slack.noise => Verdict::Become(paper),
             _ => Verdict::LookAround,
         }
+    }
+
+    /// The colour that a stray pixel stands for. The patches are worked out only if a pixel needs them.
+    fn explain(&self, at: Point, pixel: Color, patches: &impl Deref<Target = Patches>) -> Option<Color> {
+        let plain = self.unnoised(at, pixel);
+        if plain.is_some() || self.paints.is_empty() {
+            return plain;
+        }
+        let is_flat = patches.contains(at);
+        let paint = if is_flat { None } else { self.unblended(at, pixel, patches) };
+        paint.or_else(|| self.halo_of(at, pixel, is_flat))
     }
 
     /// The paper or paint that a stray pixel is but for noise. Whether it is paper never depends on
@@ -224,7 +227,10 @@ impl Snapper<'_> {
     fn has_hue_around(&self, at: Point, paint: Color, paper: Color) -> bool {
         let least = if self.palette.rules.contains(&Rule::Any) { 0.6 } else { 0.25 };
         self.slack.noise == 0
-            || hue_kept(self.original.read(Rect::pixel(at).grown(2)).filter(|color| color.is_solid()), paint, paper)
-                >= least
+            || hue_for_brightness(
+                self.original.read(Rect::pixel(at).grown(2)).filter(|color| color.is_solid()),
+                paint,
+                paper,
+            ) >= least
     }
 }

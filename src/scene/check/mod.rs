@@ -181,7 +181,10 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
     // Snapping leaves a material with a tolerance alone, so "any" can take its soft edge and shut it in.
     let shut_in = |color: Color| {
         let paper = seen_against?;
-        let is_edge_of = |rule: &Rule| matches!(rule, Rule::Near { color: named, .. } if named.share_in(color, Some(paper), 3).is_some_and(|share| share >= 0.5));
+        let is_edge_of = |rule: &Rule| match rule {
+            Rule::Near { color: named, .. } => named.share_in(color, Some(paper), 3).is_some_and(|share| share >= 0.5),
+            _ => false,
+        };
         world.materials().find(|(_, material)| is_edge_of(&material.rule)).map(|(id, _)| id)
     };
     let is_unseen =

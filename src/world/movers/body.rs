@@ -107,6 +107,12 @@ pub(crate) struct Extra {
 }
 
 impl Extra {
+    /// Whether it is in contact with anything on that side.
+    #[inline]
+    pub fn touches_on(&self, side: Side) -> bool {
+        self.touching.iter().any(|&(_, touched)| touched == side)
+    }
+
     const NONE: Self = Self {
         touching: Vec::new(),
         inside: Vec::new(),

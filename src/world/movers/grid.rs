@@ -202,9 +202,15 @@ impl<'a> Lookup<'a> {
         let mut level = self;
         loop {
             level.each_in_level(simd, area, except as u32, &mut visit);
-            let [next, coarse @ ..] = level.coarse else { return };
-            level = Self { scale: &next.scale, rows: &next.rows, first: 0, coarse };
+            let Some(next) = level.next_level() else { return };
+            level = next;
         }
+    }
+
+    #[inline(always)]
+    fn next_level(self) -> Option<Self> {
+        let (next, coarse) = self.coarse.split_first()?;
+        Some(Self { scale: &next.scale, rows: &next.rows, first: 0, coarse })
     }
 
     /// What one look at four cells says of an `area` that is in the world, if that says everything.
@@ -212,8 +218,7 @@ impl<'a> Lookup<'a> {
     pub fn glance<S: Simd>(self, simd: S, area: Rect) -> Option<Glance<'a>> {
         let (column, row) = self.first_cell(area);
         let mut is_all = (cell(area.right - 1) < column + 2) & (cell(area.bottom - 1) < row + 2);
-        if let [next, coarse @ ..] = self.coarse {
-            let larger = Self { scale: &next.scale, rows: &next.rows, first: 0, coarse };
+        if let Some(larger) = self.next_level() {
             larger.each(simd, area, Self::NOBODY, |_| is_all = false);
         }
         self.quad(area, column, row).glance(simd).filter(|_| is_all)

@@ -165,7 +165,7 @@ impl MoverRef<'_> {
 
     /// The sides on which it is going or touching something.
     pub(crate) fn leading_sides(&self) -> Vec<Side> {
-        let touches = |side| self.body.extra().touching.iter().any(|&(_, touched)| touched == side);
+        let touches = |side| self.body.extra().touches_on(side);
         Side::ALL.into_iter().filter(|&side| self.velocity().towards(side) > 0.0 || touches(side)).collect()
     }
 

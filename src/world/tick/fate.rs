@@ -93,12 +93,12 @@ impl World {
             ),
         }
         aftermath.to_review.push(mover.slot() as u32);
+        // The other may have blocked it in this very tick, and then passed in.
+        let was_blocked = || matches!(with, Thing::Mover(other) if aftermath.meetings.has_reported(&self.movers.bodies, mover, other));
         match response {
             Response::Pass => self.events.push(Event::Enter { mover, with }),
             Response::Collect | Response::Ignore => {}
-            // It was blocked by the other just before that passed into it.
-            _ if matches!(with, Thing::Mover(other) if aftermath.meetings.has_reported(&self.movers.bodies, mover, other)) =>
-                {}
+            _ if was_blocked() => {}
             _ => self.events.push(hit),
         }
         self.doom(mover.slot(), response, with, aftermath);

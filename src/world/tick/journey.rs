@@ -68,17 +68,17 @@ impl<'a, S: Simd> Journey<'a, S> {
             first_contact: log.contacts.len(),
             log,
             inside: SmallVec::new(),
-            plain: body.kind.drifts,
+            plain: false,
         };
-        if body.extra.is_some() || !body.kind.drifts {
-            journey.inside.extend(
-                body.extra().inside.iter().map(|&(thing, _)| thing).filter(|&thing| stage.holds(body.placed(), thing)),
-            );
-            journey.plain = journey.is_plain();
+        if let Some(extra) = &body.extra {
+            let overlapped = extra.inside.iter().map(|&(thing, _)| thing);
+            journey.inside.extend(overlapped.filter(|&thing| stage.holds(body.placed(), thing)));
         }
+        journey.plain = journey.is_plain();
         journey
     }
 
+    #[inline(always)]
     fn is_plain(&self) -> bool {
         let kind = &self.sight.body.kind;
         self.inside.is_empty() && !kind.watch && kind.trail.is_none()

@@ -190,9 +190,7 @@ impl World {
             Blow { side, normal, other_velocity: velocities[1], restitution, gravity: body.gravity(self.gravity) };
         let (before, platforms) = (other.velocity, [body.kind.platform, other.kind.platform]);
         // One that is pressed flat against something behind it has nowhere to recoil to.
-        let braced = other.pressed.contains(side)
-            && normal.towards(side) == -1.0
-            && other.extra().touching.iter().any(|&(_, touched)| touched == side);
+        let braced = other.pressed.contains(side) && normal.towards(side) == -1.0 && other.extra().touches_on(side);
         let parts = if responses.contains(&Response::Merge) {
             true
         } else if responses == [Response::Bounce; 2] && platforms[0] == platforms[1] && !braced {

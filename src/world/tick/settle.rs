@@ -1,5 +1,6 @@
 //! Movers that did not get where they are by stepping: spawned, put, reshaped or drawn over.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
@@ -64,8 +65,8 @@ impl World {
         let Some(wall) = self.wall_around(body) else { return };
         let (mover, with, from) = (body.id, wall.with.into(), body.position());
         // The search is slow, and scenery is often drawn again just as it was.
-        let surroundings = Some(self.digest_of(body.pixel_bounds().grown(SEARCH.around)));
-        let is_hopeless = body.extra().buried_in == surroundings;
+        let surroundings = LazyCell::new(|| self.digest_of(body.pixel_bounds().grown(SEARCH.around)));
+        let is_hopeless = body.extra().buried_in.is_some_and(|before| before == *surroundings);
         // It may go on through the wall that it is in, but never into one from outside it.
         let may_step = |at, side: Side| {
             let enters = |seen: Seen<MaterialId>| self.scenery.material_at(seen.at - side.step()) != Some(seen.with);
@@ -78,6 +79,7 @@ impl World {
                 self.events.push(Event::Freed { mover, with, from, to });
             }
             None => {
+                let surroundings = Some(*surroundings);
                 let body = &mut self.movers.bodies[slot];
                 (body.state, body.velocity) = (State::Buried, Vec2::ZERO);
                 body.extra_mut().buried_in = surroundings;
