@@ -158,6 +158,12 @@ impl Side {
         ["left", "right", "up", "down"][self as usize]
     }
 
+    /// A step across it: down, or to the right.
+    #[inline]
+    pub(crate) const fn sideways(self) -> Point {
+        Point::new(self.axis() as i32, 1 - self.axis() as i32)
+    }
+
     #[inline]
     pub(crate) const fn is_horizontal(self) -> bool {
         self.axis() == 0

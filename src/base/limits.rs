@@ -51,8 +51,12 @@ pub(crate) fn check_silhouette(size: Size) -> Result<()> {
 /// A velocity that is brought within [`SPEED`].
 #[inline(always)]
 pub(crate) fn limited(velocity: Vec2) -> Vec2 {
-    let limit = |speed: f32| if speed.abs() > SPEED { SPEED.copysign(speed) } else { speed };
-    Vec2::new(limit(velocity.x), limit(velocity.y))
+    Vec2::new(limited_speed(velocity.x), limited_speed(velocity.y))
+}
+
+#[inline(always)]
+pub(crate) fn limited_speed(speed: f32) -> f32 {
+    speed.clamp(-SPEED, SPEED)
 }
 
 pub(crate) fn check_speed(what: &str, vector: Vec2) -> Result<()> {

@@ -32,7 +32,7 @@ pub(crate) fn estimate_normal(
     mover: impl Fn(Point) -> bool,
     other: impl Fn(Point) -> bool,
 ) -> Vec2 {
-    let (ahead, sideways) = (side.step(), sideways(side));
+    let (ahead, sideways) = (side.step(), side.sideways());
     if side.is_horizontal() {
         contact.sort_unstable_by_key(|point| (point.x, point.y));
     }
@@ -60,14 +60,10 @@ pub(crate) fn ray_normal(at: Point, side: Side, direction: Vec2, solid: impl Fn(
     if normal.dot(direction) < 0.0 { normal } else { (-side.step()).into() }
 }
 
-fn sideways(side: Side) -> Point {
-    if side.is_horizontal() { Point::new(0, 1) } else { Point::new(1, 0) }
-}
-
 /// From a contact's own axes (x along it, y into the obstacle) to a unit normal in the world's.
 fn in_world(inward: Vec2, side: Side) -> Vec2 {
     let inward = if inward.y > 0.0 { inward.normalized() } else { Vec2::new(0.0, 1.0) };
-    -(Vec2::from(sideways(side)) * inward.x + Vec2::from(side.step()) * inward.y)
+    -(Vec2::from(side.sideways()) * inward.x + Vec2::from(side.step()) * inward.y)
 }
 
 /// The direction into `far`, for one straight run of contact.

@@ -3,6 +3,8 @@
 //! Sweeps, rays and movers all follow it. No step is diagonal, so nothing slips between two pixels
 //! that touch only at a corner.
 
+use std::hint::select_unpredictable;
+
 use crate::{Point, Side};
 
 /// The steps that a move has left. Each is taken when the line of travel crosses into its pixel;
@@ -51,7 +53,7 @@ impl Path {
     #[inline(always)]
     pub fn next_side(&self) -> Side {
         let horizontal = (self.left[0] > 0) & ((self.left[1] == 0) | (self.lead <= 0));
-        if horizontal { self.sides[0] } else { self.sides[1] }
+        select_unpredictable(horizontal, self.sides[0], self.sides[1])
     }
 
     #[inline(always)]
@@ -61,16 +63,15 @@ impl Path {
 
     #[inline(always)]
     pub fn take_many(&mut self, side: Side, steps: i32) {
-        let horizontal = side.is_horizontal();
-        self.left[0] -= i32::from(horizontal) * steps;
-        self.left[1] -= i32::from(!horizontal) * steps;
-        self.lead += i64::from(steps) * if horizontal { self.interval[0] } else { -self.interval[1] };
+        let down = steps * side.axis() as i32;
+        self.left = [self.left[0] - (steps - down), self.left[1] - down];
+        self.lead += i64::from(steps) * select_unpredictable(side.is_horizontal(), self.interval[0], -self.interval[1]);
     }
 
     /// Gives up the steps left along the axis of `side`.
     #[inline(always)]
     pub fn abandon(&mut self, side: Side) {
-        self.left = if side.is_horizontal() { [0, self.left[1]] } else { [self.left[0], 0] };
+        self.left = select_unpredictable(side.is_horizontal(), [0, self.left[1]], [self.left[0], 0]);
     }
 
     /// The path as it will be once it has gone `length` along its longer axis, and the motion until then.

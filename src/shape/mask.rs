@@ -21,11 +21,20 @@ pub(crate) struct Mask {
     words: Vec<u32>,
 }
 
+/// An area of up to 32 rows, as words and bits of one mask.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Window {
+    start: u32,
+    width: i32,
+    /// The bits that it takes of one row of tiles, and of the next.
+    rows: [u32; 2],
+}
+
 impl Mask {
     pub fn new(bounds: Rect) -> Self {
         let bounds = if bounds.is_empty() { Rect::default() } else { bounds };
         let stride = bounds.width() as usize + MAX_LANES;
-        let tile_rows = (bounds.height() as usize).div_ceil(TILE_ROWS as usize) + 2;
+        let tile_rows = (bounds.height() / TILE_ROWS) as usize + 3;
         Self { bounds, stride: stride as u32, words: vec![0; stride * tile_rows + MAX_LANES] }
     }
 
@@ -74,7 +83,7 @@ impl Mask {
     fn locate(&self, x: i32, y: i32) -> (usize, u32) {
         let column = (x - self.bounds.left + MAX_LANES as i32) as u32;
         let row = (y - self.bounds.top + TILE_ROWS) as u32;
-        ((row / TILE_ROWS as u32 * self.stride + column) as usize, row % TILE_ROWS as u32)
+        ((row / TILE_ROWS as u32).wrapping_mul(self.stride).wrapping_add(column) as usize, row % TILE_ROWS as u32)
     }
 
     /// Adds a span that is in bounds.
@@ -116,6 +125,24 @@ impl Mask {
         (upper >> bit) | ((lower << 1) << (bit ^ 31))
     }
 
+    /// As [`Self::tile`], anywhere. One that is far outside is read from the padding, which takes no branch.
+    #[inline(always)]
+    pub fn any_tile<S: Simd>(&self, simd: S, x: i32, y: i32) -> Lanes<S> {
+        let Rect { left, top, right, bottom } = self.bounds;
+        self.tile(
+            simd,
+            left + (x - left).max(-lanes::<S>()).min(right - left),
+            top + (y - top).max(-TILE_ROWS).min(bottom - top),
+        )
+    }
+
+    /// The tile at the top of the bounds that starts `column` pixels to the right of their left, anywhere.
+    #[inline(always)]
+    pub fn first_rows<S: Simd>(&self, simd: S, column: i32) -> Lanes<S> {
+        let column = column.max(-lanes::<S>()).min(self.bounds.right - self.bounds.left);
+        load_words(simd, &self.words, self.locate(self.bounds.left + column, self.bounds.top).0)
+    }
+
     /// Overwrites a tile whose top is a whole number of tiles below the top of the bounds.
     #[inline(always)]
     pub fn set_tile<S: Simd>(&mut self, x: i32, y: i32, tile: Lanes<S>) {
@@ -140,20 +167,37 @@ impl Mask {
     /// Whether any pixel of `area` is in the mask.
     #[inline(always)]
     pub fn any_in<S: Simd>(&self, simd: S, area: Rect) -> bool {
-        self.any_within(simd, area.intersection(self.bounds))
+        let area = area.intersection(self.bounds);
+        let mut top = area.top;
+        while top < area.bottom && area.left < area.right {
+            if self.any_through(simd, self.window(Rect { top, ..area })) {
+                return true;
+            }
+            top += TILE_ROWS;
+        }
+        false
     }
 
-    /// As [`Self::any_in`], for an area that is in bounds.
+    /// Where the first 32 rows of an area lie. This takes no branch, so a loop over many becomes vector code.
     #[inline(always)]
-    pub fn any_within<S: Simd>(&self, simd: S, area: Rect) -> bool {
-        find_tile::<S>(
-            area,
-            #[inline(always)]
-            |x, y| {
-                let found = self.tile(simd, x, y) & bit_range(0, area.bottom - y);
-                (between(simd, x, x, area.right) & !found.simd_eq(0)).any_true()
-            },
-        )
+    pub fn window(&self, area: Rect) -> Window {
+        let ((start, bit), rows) = (self.locate(area.left, area.top), bit_range(0, (area.bottom - area.top).max(1)));
+        Window { start: start as u32, width: area.right - area.left, rows: [rows << bit, rows >> 1 >> (bit ^ 31)] }
+    }
+
+    /// Whether any pixel shows through the window of an area that is in bounds and not empty.
+    #[inline(always)]
+    pub fn any_through<S: Simd>(&self, simd: S, Window { start, mut width, rows }: Window) -> bool {
+        let mut index = start as usize;
+        loop {
+            let lower = load_words(simd, &self.words, index + self.stride as usize) & rows[1];
+            let shown = load_words(simd, &self.words, index) & rows[0] | lower;
+            let empty = shown.simd_eq(0).to_bitmask().trailing_ones() as i32;
+            if width <= lanes::<S>() || empty < lanes::<S>() {
+                return empty < width;
+            }
+            (index, width) = (index + lanes::<S>() as usize, width - lanes::<S>());
+        }
     }
 
     pub fn count(&self) -> u64 {
@@ -234,8 +278,7 @@ impl Placed<'_> {
     /// As [`Self::tile`], anywhere.
     #[inline(always)]
     pub fn any_tile<S: Simd>(self, simd: S, x: i32, y: i32) -> Lanes<S> {
-        let tile = Rect { left: x, top: y, right: x + lanes::<S>(), bottom: y + TILE_ROWS };
-        if tile.meets(self.bounds()) { self.tile(simd, x, y) } else { splat(simd, 0) }
+        self.mask.any_tile(simd, x - self.offset.x, y - self.offset.y)
     }
 
     /// Lane `n` is not zero if `columns`, with their top left at `(x + n, y)`, share a pixel with the mask.
@@ -262,8 +305,12 @@ impl Placed<'_> {
     /// Whether the two share a pixel.
     #[inline(always)]
     pub fn meets<S: Simd>(self, simd: S, other: Placed) -> bool {
+        let (own, mask) = (self.bounds(), self.mask);
+        if (own.right - own.left <= lanes::<S>()) & (own.bottom - own.top <= TILE_ROWS) {
+            return any_bits::<S>(mask.first_rows(simd, 0) & other.any_tile(simd, own.left, own.top));
+        }
         find_tile::<S>(
-            self.bounds().intersection(other.bounds()),
+            own.intersection(other.bounds()),
             #[inline(always)]
             |x, y| any_bits::<S>(self.tile(simd, x, y) & other.tile(simd, x, y)),
         )

@@ -9,7 +9,7 @@ mod sprite;
 mod text;
 
 pub use figures::{Circle, Ellipse, Line, Polygon, Triangle};
-pub(crate) use mask::{Mask, Placed, TILE_ROWS};
+pub(crate) use mask::{Mask, Placed, TILE_ROWS, Window};
 pub(crate) use outline::{Outline, Rows};
 pub use pose::Pose;
 pub use silhouette::Silhouette;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::movers::{Body, Lookup};
+use super::movers::Body;
 use super::{MaterialId, MoverId, Thing, World};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
@@ -120,7 +120,7 @@ impl Terrain for Surveyed<'_> {
             world.movers.grid.lookup().each(
                 simd,
                 area,
-                viewer.map_or(Lookup::NOBODY, |body| body.id.slot()),
+                viewer,
                 #[inline(always)]
                 |slot| {
                     let other = &world.movers.bodies[slot];

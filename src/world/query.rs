@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::movers::{Body, Lookup};
+use super::movers::Body;
 use super::{Material, MoverId, Thing, World};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
@@ -41,7 +41,7 @@ impl World {
         self.movers.grid.lookup().each(
             simd,
             own.bounds().grown(1),
-            body.id.slot(),
+            Some(body),
             #[inline(always)]
             |slot| {
                 if slot < body.id.slot() {
@@ -90,7 +90,7 @@ impl World {
     pub(super) fn movers_near(&self, area: Rect) -> SmallVec<[&Body; 8]> {
         let (mut bodies, lookup) = (SmallVec::new(), self.movers.grid.lookup());
         with_simd!(self.scenery.canvas.instructions, simd => {
-            lookup.each(simd, area, Lookup::NOBODY, |slot| bodies.push(&self.movers.bodies[slot]));
+            lookup.each(simd, area, None, |slot| bodies.push(&self.movers.bodies[slot]));
         });
         bodies
     }

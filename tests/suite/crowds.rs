@@ -217,7 +217,7 @@ fn elastic_balls_keep_their_energy_and_none_sticks() -> Result<()> {
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let [one, two, seven] = on_each_pool(|| {
-        let mut world = gas(8000, 1100).unwrap();
+        let mut world = gas(16_000, 1560).unwrap();
         (events(&mut world, 40), world.movers().map(|ball| (ball.position(), ball.velocity())).collect::<Vec<_>>())
     });
     assert!(one.0.len() > 10_000 && one == two && one == seven);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::form::{Costume, Form, Look};
 use super::{MoverId, Walk};
@@ -26,30 +26,32 @@ pub(crate) enum State {
 /// The atomics are the fields that change while bands move in parallel. No two threads ever touch
 /// the same mover at once, so relaxed accesses suffice, and they cost the same as plain ones.
 ///
-/// What a leap over open ground needs comes first, and shares a cache line.
+/// The fields come in three half cache lines: what leaping and drawing need, what planning needs besides, and the rest.
 #[repr(C, align(32))]
 pub(crate) struct Body {
     position: AtomicU64,
     pub form: Arc<Form>,
-    pub extra: Option<Box<Extra>>,
+    /// Its steps in this tick, until it has had its turn.
+    travel: AtomicU32,
     /// Where its box is in its row of the grid.
     pub cell: AtomicU32,
-    /// The ways in which it has yet to travel in this tick.
-    heading: AtomicU8,
+    pub color: Color,
     /// The sides on which it ended the last tick pushing against something.
     pub pressed: Sides,
     pub state: State,
     pub visible: bool,
+    pub unsettled: bool,
+
     pub kind: Arc<Kind>,
-    pub id: MoverId,
+    pub extra: Option<Box<Extra>>,
     pub velocity: Vec2,
     /// The progress towards the next step on each axis, in [`UNIT`](crate::world::tick::UNIT)s.
     pub remainder: Point,
+
+    pub id: MoverId,
     pub mass: f32,
-    pub color: Color,
     /// Its latest entry among this tick's meetings.
     pub last_meeting: u32,
-    pub unsettled: bool,
     /// The position and velocity that it was spawned with.
     pub home: (Point, Vec2),
 }
@@ -144,7 +146,7 @@ impl Body {
             remainder: Point::ZERO,
             extra: None,
             cell: AtomicU32::new(0),
-            heading: AtomicU8::new(0),
+            travel: AtomicU32::new(0),
             pressed: Sides::NONE,
             state: State::Moving,
             unsettled: false,
@@ -169,13 +171,21 @@ impl Body {
     }
 
     #[inline(always)]
-    pub fn heading(&self) -> Sides {
-        Sides(self.heading.load(Relaxed))
+    pub fn travel(&self) -> Point {
+        let [x, y]: [i16; 2] = bytemuck::cast(self.travel.load(Relaxed));
+        Point::new(x.into(), y.into())
     }
 
     #[inline(always)]
-    pub fn set_heading(&self, sides: Sides) {
-        self.heading.store(sides.0, Relaxed);
+    pub fn set_travel(&self, travel: Point) {
+        self.travel.store(bytemuck::cast([travel.x as i16, travel.y as i16]), Relaxed);
+    }
+
+    /// Whether it has yet to move that way in this tick.
+    #[inline(always)]
+    pub fn is_bound(&self, side: Side) -> bool {
+        let (travel, step) = (self.travel(), side.step());
+        travel.x * step.x + travel.y * step.y > 0
     }
 
     #[inline(always)]
@@ -197,6 +207,21 @@ impl Body {
     #[inline(always)]
     pub fn pixel_bounds(&self) -> Rect {
         self.placed().bounds()
+    }
+
+    /// Whether there are more `bodies` than stay in a core's cache.
+    #[inline(always)]
+    pub fn outgrow_cache(bodies: &[Self]) -> bool {
+        size_of_val(bodies) > 400_000
+    }
+
+    /// Brings some of `bodies` into cache. They lie all over memory, and in so short a loop the misses overlap.
+    #[inline(always)]
+    pub fn fetch(bodies: &[Self], slots: impl Iterator<Item = usize>) {
+        if Self::outgrow_cache(bodies) {
+            let both_ends = |body: &Self| body.position().x ^ body.home.0.x;
+            std::hint::black_box(slots.fold(0, |all, slot| all ^ both_ends(&bodies[slot])));
+        }
     }
 
     /// Whether it collides and is drawn.
@@ -268,7 +293,7 @@ impl Clone for Body {
         Self {
             position: self.position.load(Relaxed).into(),
             cell: self.cell.load(Relaxed).into(),
-            heading: self.heading.load(Relaxed).into(),
+            travel: self.travel.load(Relaxed).into(),
             form: self.form.clone(),
             kind: self.kind.clone(),
             extra: self.extra.clone(),

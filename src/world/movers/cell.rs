@@ -1,6 +1,10 @@
 //! The cells of the grid. A cell's boxes are a byte an edge and fill one cache line, so one vector
 //! comparison tests them all.
 
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Body;
 use crate::base::simd::*;
 use crate::{Point, Rect};
 
@@ -11,11 +15,13 @@ const PLACES: usize = MAX_LANES - 1;
 /// A box that meets nothing, and one that meets everything, which marks a link.
 const VACANT: u32 = u32::MAX;
 const LINKED: u32 = 0;
+/// The bytes of edges that are all at a cell's corner.
+const ORIGIN: u32 = 0x8080_8080;
 
 /// Edges, from a cell's corner, as bytes in which smaller means "more likely to meet".
 #[inline(always)]
 fn bytes(Rect { left, top, right, bottom }: Rect) -> u32 {
-    0x8080_8080_u32.wrapping_add_signed(left - (right << 8) + (top << 16)).wrapping_sub((bottom as u32) << 24)
+    ORIGIN.wrapping_add_signed(left.wrapping_sub(right << 8).wrapping_add(top << 16).wrapping_sub(bottom << 24))
 }
 
 #[inline(always)]
@@ -43,44 +49,62 @@ impl Bucket {
     }
 }
 
-/// Two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
-/// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
-pub(super) struct Quad<'a> {
-    rows: [&'a [Bucket]; 2],
-    buckets: [&'a Bucket; 4],
-    /// A box of the first cell meets the area if none of its bytes is above the same byte of this.
+/// The first of two by two cells, and an area to look for in them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Spot {
+    /// Its column, and above that its row.
+    cell: u32,
+    /// A box of that cell meets the area if none of its bytes is above the same byte of this.
     limits: u32,
 }
 
-impl<'a> Quad<'a> {
+impl Spot {
+    /// It is in a row that no grid has.
+    pub const NOWHERE: Self = Self { cell: u32::MAX, limits: 0 };
+
+    #[inline(always)]
+    pub(super) fn new(corner: Point, area: Rect) -> Self {
+        let Rect { left, top, right, bottom } = area.moved(-corner);
+        // A box meets the area if it starts by the area's last pixel and ends after its first.
+        let limits = bytes(Rect { left: right - 1, top: bottom - 1, right: left + 1, bottom: top + 1 });
+        Self { cell: corner.x as u32 / CELL as u32 | (corner.y as u32 / CELL as u32) << 16, limits }
+    }
+
+    #[inline(always)]
+    pub fn is_nowhere(self) -> bool {
+        self.cell == Self::NOWHERE.cell
+    }
+
+    #[inline(always)]
+    pub(super) fn row(self) -> usize {
+        (self.cell >> 16) as usize
+    }
+}
+
+/// A look at two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
+/// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
+#[derive(Clone, Copy)]
+pub(crate) struct Glance<'a> {
+    rows: [&'a [Bucket]; 2],
+    buckets: [&'a Bucket; 4],
+    limits: u32,
+    /// The boxes that meet the area, and the links.
+    found: u64,
+}
+
+impl<'a> Glance<'a> {
     const LINKS: u64 = 0x8000_8000_8000_8000;
 
-    /// The cells from `column` on in two rows, for an `area` that is measured from the corner of the first.
     #[inline(always)]
-    pub fn new(rows: [&'a Row; 2], column: usize, area: Rect) -> Self {
-        let rows: [&[Bucket]; 2] = [&rows[0].buckets, &rows[1].buckets];
+    pub(super) fn new<S: Simd>(simd: S, rows: [&'a Row; 2], Spot { cell, limits }: Spot) -> Self {
+        let (rows, column): ([&[Bucket]; 2], _) = ([&rows[0].buckets, &rows[1].buckets], usize::from(cell as u16));
         let pair = |row: &'a [Bucket]| row.get(column..column + 2).unwrap_or(&[Bucket::EMPTY; 2]);
         let (upper, lower) = (pair(rows[0]), pair(rows[1]));
-        let buckets = [&upper[0], &upper[1], &lower[0], &lower[1]];
-        // A box meets the area if it starts by the area's last pixel and ends after its first.
-        let limits = bytes(Rect {
-            left: (area.right - 1).min(2 * CELL),
-            top: (area.bottom - 1).min(2 * CELL),
-            right: (area.left + 1).max(0),
-            bottom: (area.top + 1).max(0),
-        });
-        Self { rows, buckets, limits }
-    }
-
-    /// The boxes that meet the area, unless one of the cells has a chain.
-    #[inline(always)]
-    pub fn glance<S: Simd>(self, simd: S) -> Option<Glance<'a>> {
-        let found = self.meeting(simd);
-        (found & Self::LINKS == 0).then_some(Glance { buckets: self.buckets, found })
+        Self { rows, buckets: [&upper[0], &upper[1], &lower[0], &lower[1]], limits, found: 0 }.tested(simd)
     }
 
     #[inline(always)]
-    fn meeting<S: Simd>(&self, simd: S) -> u64 {
+    fn tested<S: Simd>(self, simd: S) -> Self {
         const ACROSS: u32 = (CELL as u32) * 0xFF;
         const DOWN: u32 = ACROSS << 16;
         let mut found = 0;
@@ -92,50 +116,65 @@ impl<'a> Quad<'a> {
                 found |= highest.simd_eq(limits).to_bitmask() << (corner * MAX_LANES + lane);
             }
         }
-        found
+        Self { found, ..self }
     }
 
+    /// Whether no box meets the area but that of the mover whose area it is.
     #[inline(always)]
-    pub fn each<S: Simd>(mut self, simd: S, except: u32, visit: &mut impl FnMut(usize)) {
+    pub fn is_alone<S: Simd>(mut self, simd: S) -> bool {
+        if !self.has_links() {
+            return self.found & self.found.wrapping_sub(1) == 0;
+        }
+        let mut count = self.boxes().count_ones();
+        while self.has_links() {
+            self = self.along_links(simd);
+            count += self.boxes().count_ones();
+        }
+        count == 1
+    }
+
+    /// Visits the slot of each box that meets the area, other than that of `except`.
+    #[inline(always)]
+    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, mut visit: impl FnMut(usize)) {
+        let (mut glance, mut further) = (self, None);
         loop {
-            let found = self.meeting(simd);
-            Glance { buckets: self.buckets, found: found & !Self::LINKS }.each(simd, except as usize, &mut *visit);
-            if found & Self::LINKS == 0 {
+            for bit in set_bits(glance.boxes() & !except.map_or(0, |body| glance.bit_of(body))) {
+                visit(glance.buckets[bit as usize / MAX_LANES % 4].slots[bit as usize % MAX_LANES] as usize);
+            }
+            if !glance.has_links() {
                 return;
             }
-            for (corner, bucket) in self.buckets.iter_mut().enumerate() {
-                *bucket = if bucket.next() == 0 { &Bucket::EMPTY } else { &self.rows[corner / 2][bucket.next()] };
-            }
+            let next = glance.along_links(simd);
+            glance = further.insert(next);
         }
     }
-}
 
-/// The boxes of four buckets that meet an area.
-#[derive(Clone, Copy)]
-pub(crate) struct Glance<'a> {
-    buckets: [&'a Bucket; 4],
-    found: u64,
-}
-
-impl Glance<'_> {
-    /// Whether there is no box but that of the mover whose area it is.
+    /// A mover's bit, if it has one. Passing over its slot among the others would be a branch that cannot be predicted.
     #[inline(always)]
-    pub fn is_alone(self) -> bool {
-        self.found & self.found.wrapping_sub(1) == 0
+    fn bit_of(&self, body: &Body) -> u64 {
+        let lane = body.cell.load(Relaxed) as usize % MAX_LANES;
+        let is_in = |corner: usize| u64::from(self.buckets[corner].slots[lane] == body.id.slot) << (corner * MAX_LANES);
+        (is_in(0) | is_in(1) | is_in(2) | is_in(3)) << lane
     }
 
     #[inline(always)]
-    pub fn each<S: Simd>(self, simd: S, except: usize, mut visit: impl FnMut(usize)) {
-        let mut others = self.found;
-        for corner in 0..4 {
-            for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
-                let slots = load_words(simd, &self.buckets[corner].slots, lane);
-                others &= !(slots.simd_eq(except as u32).to_bitmask() << (corner * MAX_LANES + lane));
-            }
+    fn boxes(&self) -> u64 {
+        self.found & !Self::LINKS
+    }
+
+    #[inline(always)]
+    fn has_links(&self) -> bool {
+        self.found & Self::LINKS != 0
+    }
+
+    /// The same look at the next bucket of each cell.
+    #[inline(always)]
+    fn along_links<S: Simd>(mut self, simd: S) -> Self {
+        for (corner, bucket) in self.buckets.iter_mut().enumerate() {
+            let next = self.rows[corner / 2].get(bucket.next()).unwrap_or(&Bucket::EMPTY);
+            *bucket = select_unpredictable(bucket.next() == 0, &Bucket::EMPTY, next);
         }
-        for bit in set_bits(others) {
-            visit(self.buckets[bit as usize / MAX_LANES].slots[bit as usize % MAX_LANES] as usize);
-        }
+        self.tested(simd)
     }
 }
 
@@ -149,10 +188,27 @@ pub(super) struct Row {
 impl Row {
     pub const EMPTY: Self = Self { buckets: Vec::new(), spare: Vec::new() };
 
+    pub fn fetch(&self) {
+        std::hint::black_box(self.buckets.iter().fold(0, |all, bucket| all ^ bucket.boxes[0] ^ bucket.slots[0]));
+    }
+
     /// Changes a box that stays in its cell.
     #[inline(always)]
     pub fn set(&mut self, place: usize, units: Rect) {
         self.buckets[place / MAX_LANES].boxes[place % MAX_LANES] = pack(units);
+    }
+
+    /// Moves a box by less than two cells, unless that takes it out of its own.
+    #[inline(always)]
+    pub fn nudge(&mut self, place: usize, Point { x, y }: Point) -> bool {
+        const OUTSIDE: u32 = 0x0001_0001 * (0x100 - CELL as u32);
+        let packed = &mut self.buckets[place / MAX_LANES].boxes[place % MAX_LANES];
+        let moved = packed.wrapping_add_signed((x + (y << 16)) * (1 - (1 << 8)));
+        let stays = (moved ^ ORIGIN) & OUTSIDE == 0;
+        if stays {
+            *packed = moved;
+        }
+        stays
     }
 
     /// Files a box in the cell with this `index`, of so many `columns`, and returns its place.

@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Body;
-use super::cell::{CELL, Glance, Quad, Row};
+use super::cell::{CELL, Glance, Row, Spot};
 use crate::base::simd::Simd;
 use crate::{Point, Rect, Size};
 
@@ -148,21 +148,27 @@ impl Section<'_> {
         Lookup { scale: &self.scale, rows: self.rows, first: self.first, coarse: self.coarse }
     }
 
-    #[inline(always)]
     pub fn relocate(&mut self, body: &Body, before: Rect) {
         match (self.scale.units(before), self.scale.units(body.pixel_bounds())) {
-            (Some(old), Some(new)) => self.shift(body, old, new),
+            (Some(old), Some(new)) if (old.left ^ new.left) | (old.top ^ new.top) < CELL => {
+                self.row(new).set(body.cell.load(Relaxed) as usize, new);
+            }
             (old, new) => self.refile(body, old, new),
         }
     }
 
-    /// As [`Self::relocate`], between two boxes that are in units and in the world.
+    /// Brings the cells into cache in one sweep, if so many `movers` would fetch most of them one by one.
+    pub fn fetch_for(&self, movers: usize) {
+        if movers >= self.scale.cells(self.scale.frame.right) * Self::ROWS / 2 {
+            self.rows.iter().for_each(Row::fetch);
+        }
+    }
+
+    /// As [`Self::relocate`], for a small mover that has gone by `travel` within the area of a glance.
     #[inline(always)]
-    pub fn shift(&mut self, body: &Body, old: Rect, new: Rect) {
-        if (old.left ^ new.left) | (old.top ^ new.top) < CELL {
-            self.row(new).set(body.cell.load(Relaxed) as usize, new);
-        } else {
-            self.refile(body, Some(old), Some(new));
+    pub fn nudge(&mut self, body: &Body, before: &Rect, travel: Point) {
+        if !self.row(*before).nudge(body.cell.load(Relaxed) as usize, travel) {
+            self.relocate(body, *before);
         }
     }
 
@@ -192,63 +198,78 @@ pub(crate) struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    /// A slot that no mover has.
-    pub const NOBODY: usize = u32::MAX as usize;
-
     /// Visits, once each, the slot of every mover whose box meets `area` within the world, and
-    /// perhaps a few near it. The slot `except` is left out.
+    /// perhaps a few near it.
     #[inline(always)]
-    pub fn each<S: Simd>(self, simd: S, area: Rect, except: usize, mut visit: impl FnMut(usize)) {
+    pub fn each<S: Simd>(self, simd: S, area: Rect, except: Option<&Body>, mut visit: impl FnMut(usize)) {
         let mut level = self;
         loop {
-            level.each_in_level(simd, area, except as u32, &mut visit);
+            level.each_in_level(simd, area, except, &mut visit);
             let Some(next) = level.next_level() else { return };
             level = next;
         }
     }
 
+    /// The levels of the larger movers, if there are any.
     #[inline(always)]
-    fn next_level(self) -> Option<Self> {
+    pub fn next_level(self) -> Option<Self> {
         let (next, coarse) = self.coarse.split_first()?;
         Some(Self { scale: &next.scale, rows: &next.rows, first: 0, coarse })
     }
 
-    /// What one look at four cells says of an `area` that is in the world, if that says everything.
+    /// Where to look for the small movers that meet an `area`, if it is in the world and four cells hold them all.
+    /// It takes no branch, so a loop over many areas becomes vector code.
     #[inline(always)]
-    pub fn glance<S: Simd>(self, simd: S, area: Rect) -> Option<Glance<'a>> {
-        let (column, row) = self.first_cell(area);
-        let mut is_all = (cell(area.right - 1) < column + 2) & (cell(area.bottom - 1) < row + 2);
-        if let Some(larger) = self.next_level() {
-            larger.each(simd, area, Self::NOBODY, |_| is_all = false);
-        }
-        self.quad(area, column, row).glance(simd).filter(|_| is_all)
+    pub fn spot(self, area: Rect) -> Spot {
+        let corner = self.first_cell(area);
+        let cells = Rect { left: corner.x, top: corner.y, right: corner.x + 2 * CELL, bottom: corner.y + 2 * CELL };
+        if cells.intersection(self.scale.frame).encloses(area) { Spot::new(corner, area) } else { Spot::NOWHERE }
+    }
+
+    /// Whether [`Self::each`] would visit any.
+    #[inline(always)]
+    pub fn any<S: Simd>(self, simd: S, area: Rect) -> bool {
+        let mut any = false;
+        self.each(simd, area, None, |_| any = true);
+        any
     }
 
     #[inline(always)]
-    fn each_in_level<S: Simd>(self, simd: S, area: Rect, except: u32, visit: &mut impl FnMut(usize)) {
+    fn each_in_level<S: Simd>(self, simd: S, area: Rect, except: Option<&Body>, visit: &mut impl FnMut(usize)) {
         let Some(units) = self.scale.units(area).filter(|_| self.scale.largest.width > 0) else { return };
-        let (first_column, mut row) = self.first_cell(units);
-        let mut column = first_column;
-        while row <= cell(units.bottom - 1) {
-            self.quad(units, column, row).each(simd, except, visit);
-            column += 2;
-            if column > cell(units.right - 1) {
-                (column, row) = (first_column, row + 2);
+        let first = self.first_cell(units);
+        let Point { mut x, mut y } = first;
+        while y < units.bottom {
+            let cells = Rect { left: x, top: y, right: x + 2 * CELL + 1, bottom: y + 2 * CELL + 1 };
+            let glance = self.glance(simd, Spot::new(cells.position(), units.intersection(cells)));
+            glance.expect("a band's section holds all that its movers can reach").each(
+                simd,
+                except,
+                #[inline(always)]
+                |slot| visit(slot),
+            );
+            x += 2 * CELL;
+            if x >= units.right {
+                (x, y) = (first.x, y + 2 * CELL);
             }
         }
     }
 
-    /// The first column and row from which a box can reach `units`.
+    /// The top left of the first cell from which a box can reach `units`.
     #[inline(always)]
-    fn first_cell(self, units: Rect) -> (usize, usize) {
+    fn first_cell(self, units: Rect) -> Point {
         let Size { width, height } = self.scale.largest;
-        (cell((units.left + 1 - width).max(0)), cell((units.top + 1 - height).max(0)))
+        Point::new((units.left + 1 - width).max(0) & -CELL, (units.top + 1 - height).max(0) & -CELL)
     }
 
+    /// A look at a spot, unless it is nowhere.
     #[inline(always)]
-    fn quad(self, units: Rect, column: usize, row: usize) -> Quad<'a> {
-        let index = row + ROWS_ABOVE - self.first;
-        let rows = [&self.rows[index], self.rows.get(index + 1).unwrap_or(const { &Row::EMPTY })];
-        Quad::new(rows, column, units.moved(Point::new(column as i32, row as i32) * -CELL))
+    pub fn glance<S: Simd>(self, simd: S, spot: Spot) -> Option<Glance<'a>> {
+        let index = spot.row() + ROWS_ABOVE - self.first;
+        Some(Glance::new(
+            simd,
+            [self.rows.get(index)?, self.rows.get(index + 1).unwrap_or(const { &Row::EMPTY })],
+            spot,
+        ))
     }
 }

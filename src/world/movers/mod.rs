@@ -6,12 +6,13 @@ mod form;
 mod grid;
 mod handle;
 mod mover;
+mod slots;
 mod spawn;
 
 use std::collections::HashMap;
 
 pub(super) use body::{Body, Kind, State};
-pub(super) use cell::Glance;
+pub(super) use cell::{Glance, Spot};
 pub(super) use form::Look;
 pub(super) use grid::{Grid, Lookup, Section};
 pub use handle::{MoverMut, MoverRef};
@@ -39,8 +40,8 @@ impl MoverId {
 pub(super) struct Movers {
     pub bodies: Vec<Body>,
     pub grid: Grid,
-    /// One bit a slot. A mover without its bit costs nothing in a tick.
-    awake: Vec<u64>,
+    /// A mover that is not among these costs nothing in a tick.
+    pub awake: slots::SlotSet,
     /// Those that were put somewhere, or had scenery drawn near them, since the last tick.
     pub unsettled: Vec<u32>,
     pub platforms: Vec<MoverId>,
@@ -58,7 +59,7 @@ impl Movers {
         Self {
             bodies: Vec::new(),
             grid: Grid::new(frame),
-            awake: Vec::new(),
+            awake: slots::SlotSet::default(),
             unsettled: Vec::new(),
             platforms: Vec::new(),
             players: Vec::new(),
@@ -96,7 +97,7 @@ impl Movers {
 
     #[inline]
     pub fn is_awake(&self, slot: usize) -> bool {
-        self.awake[slot / 64] >> (slot % 64) & 1 == 1
+        self.awake.contains(slot)
     }
 
     /// Wakes a mover, and whatever is asleep against it.
@@ -111,7 +112,7 @@ impl Movers {
         let mut pile = smallvec::SmallVec::<[usize; 8]>::from_slice(&[first]);
         while let Some(slot) = pile.pop() {
             if !self.is_awake(slot) {
-                self.awake[slot / 64] |= 1 << (slot % 64);
+                self.awake.insert(slot);
                 pile.extend(self.bodies[slot].extra().touching.iter().filter_map(|&(thing, _)| match thing {
                     Thing::Mover(other) => Some(other.slot()),
                     _ => None,
@@ -126,20 +127,7 @@ impl Movers {
 
     #[inline]
     pub fn sleep(&mut self, slot: usize) {
-        self.awake[slot / 64] &= !(1 << (slot % 64));
-    }
-
-    /// The first slot from `start` on that is awake.
-    #[inline(always)]
-    pub fn next_awake(&self, start: usize) -> Option<usize> {
-        let (word, bit) = (start / 64, start % 64);
-        match self.awake.get(word)? >> bit {
-            0 => {
-                let word = word + 1 + self.awake[word + 1..].iter().position(|&bits| bits != 0)?;
-                Some(word * 64 + self.awake[word].trailing_zeros() as usize)
-            }
-            bits => Some(start + bits.trailing_zeros() as usize),
-        }
+        self.awake.remove(slot);
     }
 
     /// Has the next tick begin by looking at what a mover is in.

@@ -103,7 +103,7 @@ impl World {
             Some(slot) => *slot = body,
             None => movers.bodies.push(body),
         }
-        movers.awake.resize(movers.bodies.len().div_ceil(64), 0);
+        movers.awake.make_room(movers.bodies.len());
         movers.unsettle(id.slot());
         id
     }

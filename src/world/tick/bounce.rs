@@ -1,9 +1,11 @@
 //! What a blocked step does to velocities.
 
+use std::hint::select_unpredictable;
+
 use super::UNIT;
 use crate::base::limits::limited;
 use crate::world::movers::Body;
-use crate::{Point, Response, Side, Vec2};
+use crate::{Response, Side, Vec2};
 
 /// A contact as one of its movers feels it.
 #[derive(Clone, Copy)]
@@ -79,12 +81,11 @@ pub(super) fn exchange(body: &mut Body, other: &mut Body, blow: Blow) -> bool {
 #[inline]
 fn kick(body: &mut Body, blow: Blow, speed: f32) {
     body.velocity = limited(body.velocity + blow.normal * speed);
-    let [away, along] =
-        [blow.normal, body.velocity].map(|vector| if blow.side.is_horizontal() { vector.y } else { vector.x });
-    if (body.velocity.towards(blow.side) > 0.0) & (away * along > 0.0) {
-        let due = (UNIT - 1) * along.signum() as i32;
-        body.remainder = if blow.side.is_horizontal() { Point::new(0, due) } else { Point::new(due, 0) };
-    }
+    let sideways = Vec2::from(blow.side.sideways());
+    let (away, along) = (blow.normal.dot(sideways), body.velocity.dot(sideways));
+    let glances = (body.velocity.towards(blow.side) > 0.0) & (away * along > 0.0);
+    let due = blow.side.sideways() * select_unpredictable(along > 0.0, UNIT - 1, 1 - UNIT);
+    body.remainder = select_unpredictable(glances, due, body.remainder);
 }
 
 /// Takes a share of the speed along a surface, and all of it once there is next to none.

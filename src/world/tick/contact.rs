@@ -19,6 +19,19 @@ pub(super) enum Contact {
     },
 }
 
+impl Contact {
+    /// The slots of the two movers, if one blocked another.
+    #[inline]
+    pub fn pair(&self) -> Option<[usize; 2]> {
+        match *self {
+            Self::Blocked(Impact { slot, seen: Sighting { with: Thing::Mover(other), .. }, .. }) => {
+                Some([slot as usize, other.slot()])
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Impact {
     pub slot: u32,

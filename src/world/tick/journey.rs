@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::contact::{Contact, Impact, Log};
-use super::sight::{Sight, Sighting, Stage};
+use super::overlay::Overlay;
+use super::sight::{Sight, Sighting, Sightings, Stage};
 use crate::base::geometry::Sides;
 use crate::base::simd::Simd;
 use crate::probe::Path;
@@ -62,26 +63,15 @@ pub(super) struct Journey<'a, S: Simd> {
 impl<'a, S: Simd> Journey<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, body: &'a Body, log: &'a mut Log) -> Self {
-        let mut journey = Self {
+        let inside = if body.extra().inside.is_empty() { SmallVec::new() } else { stage.still_inside(body) };
+        Self {
             sight: Sight::new(simd, stage, lookup, body),
             at: body.position(),
             first_contact: log.contacts.len(),
             log,
-            inside: SmallVec::new(),
-            plain: false,
-        };
-        if let Some(extra) = &body.extra {
-            let overlapped = extra.inside.iter().map(|&(thing, _)| thing);
-            journey.inside.extend(overlapped.filter(|&thing| stage.holds(body.placed(), thing)));
+            plain: is_plain(body, &inside),
+            inside,
         }
-        journey.plain = journey.is_plain();
-        journey
-    }
-
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        let kind = &self.sight.body.kind;
-        self.inside.is_empty() && !kind.watch && kind.trail.is_none()
     }
 
     #[inline(always)]
@@ -96,34 +86,71 @@ impl<'a, S: Simd> Journey<'a, S> {
     /// Goes on until the trip is over, or until it must wait for the mover whose slot is returned.
     #[inline(always)]
     pub fn travel(&mut self, trip: &mut Trip) -> Option<u32> {
+        self.travel_by(
+            trip,
+            #[inline(always)]
+            |journey, trip| journey.pass_empty_strips(trip),
+        )
+    }
+
+    /// As [`Self::travel`], with all that is in the way in an overlay.
+    #[inline(always)]
+    pub fn travel_over(&mut self, trip: &mut Trip, overlay: &Overlay<S>) -> Option<u32> {
+        self.travel_by(
+            trip,
+            #[inline(always)]
+            |journey, trip| {
+                if journey.may_skip(trip) {
+                    journey.at = overlay.glide(&journey.sight.body.stencil().body, journey.at, &mut trip.path);
+                }
+            },
+        )
+    }
+
+    /// `skip` takes any number of steps that have nothing in their strips.
+    #[inline(always)]
+    fn travel_by(&mut self, trip: &mut Trip, skip: impl Fn(&mut Self, &mut Trip)) -> Option<u32> {
+        loop {
+            skip(self, trip);
+            if trip.path.is_done() {
+                return None;
+            }
+            match self.advance(trip) {
+                Step::Waiting(leader) => return Some(leader),
+                Step::Halted => return None,
+                _ => {}
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn may_skip(&self, trip: &Trip) -> bool {
+        self.plain && trip.leaning.is_none()
+    }
+
+    #[inline(always)]
+    fn pass_empty_strips(&mut self, trip: &mut Trip) {
         let stencil = self.sight.body.stencil();
         while !trip.path.is_done() {
             let side = trip.path.next_side();
             let bounds = stencil.body.at(self.at).bounds();
             if !self.sight.has_surveyed(bounds.moved(side.step())) {
                 let (later, leg) = trip.path.after(LEG);
-                let occupied = self.sight.survey(bounds.swept(leg));
-                if !occupied && self.plain && trip.leaning.is_none() {
+                if !self.sight.survey(bounds.swept(leg)) && self.may_skip(trip) {
                     (self.at, trip.path) = (self.at + leg, later);
                     continue;
                 }
                 if !bounds.meets(self.sight.frame()) && self.is_lost(trip.path.remaining()) {
-                    self.at += trip.path.remaining();
-                    return None;
+                    (self.at, trip.path) = (self.at + trip.path.remaining(), Path::straight(Point::ZERO));
+                    return;
                 }
             }
-            if self.plain && trip.leaning.is_none() && self.sight.is_empty(stencil.strip(side).mask.at(self.at)) {
-                self.at += side.step();
-                trip.path.take(side);
-                continue;
+            if !(self.may_skip(trip) && self.sight.is_empty(stencil.strip(side).mask.at(self.at))) {
+                return;
             }
-            match self.advance(trip, side) {
-                Step::Waiting(leader) => return Some(leader),
-                Step::Halted => return None,
-                _ => {}
-            }
+            self.at += side.step();
+            trip.path.take(side);
         }
-        None
     }
 
     /// Whether it is outside the world and will stay so, with nothing to meet however far it goes.
@@ -134,10 +161,12 @@ impl<'a, S: Simd> Journey<'a, S> {
     }
 
     /// Tries the next step of the path, and then keeps to the surface that it is sliding along.
-    fn advance(&mut self, trip: &mut Trip, side: Side) -> Step {
+    #[inline(always)]
+    fn advance(&mut self, trip: &mut Trip) -> Step {
+        let side = trip.path.next_side();
         let step = match self.sight.body.kind.walk {
             Some(walk) => self.stride(walk, side, Motive::Travel),
-            None => self.step(side, Motive::Travel),
+            None => self.try_step(side, Motive::Travel),
         };
         match step {
             Step::Taken => trip.path.take(side),
@@ -166,18 +195,27 @@ impl<'a, S: Simd> Journey<'a, S> {
 
     /// Reads the strip on `side`, writes down what is in it, and steps if nothing blocks.
     pub fn step(&mut self, side: Side, motive: Motive) -> Step {
+        self.sight.simd.vectorize(
+            #[inline(always)]
+            || self.try_step(side, motive),
+        )
+    }
+
+    #[inline(always)]
+    fn try_step(&mut self, side: Side, motive: Motive) -> Step {
         let (body, bodies) = (self.sight.body, self.sight.stage.bodies);
         let from = body.step_origin(self.at, side, self.sight.frame());
         if from != self.at && motive == Motive::Travel && !self.log.footprints.is_empty() {
             // It may come round onto its own trail, so that has to be laid first.
             return Step::Waiting(body.id.slot() as u32);
         }
-        let mut sightings = self.sight.read(from, side);
+        let mut sightings = Sightings::new();
+        self.sight.read_into(from, side, &mut sightings);
         let mut step = Step::Taken;
         for seen in &sightings {
             if let Thing::Mover(other) = seen.with
                 && motive == Motive::Travel
-                && bodies[other.slot()].heading().contains(side)
+                && bodies[other.slot()].is_bound(side)
                 && (seen.response.blocks() || self.inside.binary_search(&seen.with).is_err())
             {
                 return Step::Waiting(other.slot() as u32);
@@ -242,6 +280,11 @@ impl<'a, S: Simd> Journey<'a, S> {
             self.log.contacts.extend((!holds).then_some(Contact::Left { slot, with }));
             holds
         });
-        self.plain = self.is_plain();
+        self.plain = is_plain(body, &self.inside);
     }
+}
+
+#[inline(always)]
+fn is_plain(body: &Body, inside: &[Thing]) -> bool {
+    inside.is_empty() && !body.kind.watch && body.kind.trail.is_none()
 }

@@ -7,9 +7,13 @@
 mod band;
 mod bounce;
 mod contact;
+mod course;
+mod drift;
 mod fate;
 mod journey;
 mod meetings;
+mod outlook;
+mod overlay;
 mod plan;
 mod platform;
 mod resolve;
@@ -24,7 +28,7 @@ use sight::Stage;
 use smallvec::SmallVec;
 
 use super::World;
-use crate::base::geometry::Sides;
+use crate::Point;
 use crate::base::parallel;
 use crate::base::simd::with_simd;
 
@@ -32,8 +36,8 @@ use crate::base::simd::with_simd;
 /// numbers of them, so ten ticks at 0.1 make exactly one step.
 pub(crate) const UNIT: i32 = 120_000;
 
-/// The fewest moving movers that pay for waking other threads.
-const TRIPS_FOR_THREADS: usize = 2500;
+/// The least work, in movers that drift, that pays for handing their bodies to other cores and back.
+const WORK_FOR_THREADS: usize = 12_000;
 
 /// Memory that is kept only so that a tick need not allocate.
 #[derive(Default)]
@@ -75,9 +79,9 @@ impl World {
         self.drive_platforms(&mut scratch.log);
         self.resolve(&mut scratch.log, &mut scratch.aftermath);
 
-        let trips = self.plan_all(&mut scratch);
+        let work = self.plan_all(&mut scratch);
         for first in 0..2 {
-            self.move_bands(&mut scratch.bands, first, trips >= TRIPS_FOR_THREADS);
+            self.move_bands(&mut scratch.bands, first, work >= WORK_FOR_THREADS);
         }
         scratch.bands.iter_mut().for_each(|band| scratch.serial.append(&mut band.log.waiting));
         self.take_turns(&mut scratch.serial, |world, trip| {
@@ -111,10 +115,10 @@ impl World {
         trips.sort_by_key(|trip| trip.slot);
         let mut started = SmallVec::<[usize; 8]>::new();
         for first in 0..trips.len() {
-            started.extend((self.movers.bodies[trips[first].slot as usize].heading() != Sides::NONE).then_some(first));
+            started.extend((self.movers.bodies[trips[first].slot as usize].travel() != Point::ZERO).then_some(first));
             while let Some(index) = started.pop() {
                 // From now on nobody waits for it, so a ring of followers cannot wait for ever.
-                self.movers.bodies[trips[index].slot as usize].set_heading(Sides::NONE);
+                self.movers.bodies[trips[index].slot as usize].set_travel(Point::ZERO);
                 if let Some(leader) = go(self, &mut trips[index]) {
                     started.push(index);
                     started.extend(

@@ -1,80 +1,31 @@
 //! Fixing each mover's travel at the start of a tick, and putting those at rest to sleep.
 
-use super::journey::Trip;
+use super::course::Course;
+use super::drift::{Drifters, drifts};
 use super::{BandWork, Scratch, UNIT};
-use crate::base::geometry::Sides;
-use crate::base::limits::limited;
-use crate::base::rounding::nearest;
-use crate::probe::Path;
-use crate::world::movers::{Body, Section, State};
-use crate::{Point, Pose, Rect, Side, Thing, Vec2, World};
+use crate::base::simd::with_simd;
+use crate::world::movers::{Body, Movers, Section, State};
+use crate::{Point, Pose, Side, Thing, Vec2, World};
 
-/// A mover's travel for one tick. Most go all the way in one leap, and never need a [`Trip`].
-#[derive(Clone, Copy)]
-pub(super) struct Course {
-    pub slot: u32,
-    steps: [i16; 2],
-    /// The remainder as the tick began.
-    start: Point,
-    pressed: Sides,
-    /// Whether nothing needs to be done along its way if that is clear.
-    pub may_leap: bool,
-}
+/// How much longer a mover that does not drift takes to move than one that does.
+const CARE: usize = 4;
 
-impl Course {
-    /// Adds gravity to a mover's velocity, and that to its remainder.
-    #[inline(always)]
-    fn new(slot: usize, body: &mut Body, gravity: Vec2, pressed: Sides) -> Self {
-        body.velocity = limited(body.velocity + body.gravity(gravity));
-        let (across, x) = advance(body.velocity.x, &mut body.remainder.x, 0, pressed);
-        let (down, y) = advance(body.velocity.y, &mut body.remainder.y, 1, pressed);
-        Self { slot: slot as u32, steps: [across, down], start: Point::new(x, y), pressed, may_leap: false }
-    }
-
-    #[inline(always)]
-    pub fn travel(&self) -> Point {
-        Point::new(self.steps[0].into(), self.steps[1].into())
-    }
-
-    #[inline(always)]
-    pub fn heading(&self) -> Sides {
-        let towards = |steps: i16, back: Side| (u8::from(steps < 0) | u8::from(steps > 0) << 1) << back as u8;
-        Sides(towards(self.steps[0], Side::Left) | towards(self.steps[1], Side::Up))
-    }
-
-    #[inline(always)]
-    pub fn trip(&self, body: &Body) -> Trip {
-        let (x, y) = (units(body.velocity.x), units(body.velocity.y));
-        let progress = [(self.start.x * x.signum()).into(), (self.start.y * y.signum()).into()];
-        let path = Path::new(self.travel(), [x.abs().into(), y.abs().into()], progress, UNIT.into());
-        Trip { slot: self.slot, path, pressed: self.pressed, leaning: None }
-    }
-}
-
-impl Scratch {
-    /// Queues a course: in its band if its kind is `local` and it stays in that band's section, and else for later.
-    #[inline(always)]
-    fn file(&mut self, course: Course, body: &Body, frame: Rect, local: bool) {
-        let travel = course.travel();
-        body.set_heading(course.heading());
-        if local && body.form.is_small && travel.y.abs() <= Section::REACH {
-            let band = body.pixel_bounds().top.min(frame.bottom - 1).max(0) as usize / Section::BAND as usize;
-            // Whether a slow mover has a step due cannot be predicted, so this takes no branch on it.
-            let courses = &mut self.bands[band].courses;
-            courses.push(course);
-            courses.truncate(courses.len() - usize::from(course.steps == [0, 0]));
-        } else if travel != Point::ZERO {
-            self.serial.push(course.trip(body));
-        }
-    }
+/// The band that a small mover moves in, or no band's number if its travel takes it out of that band's section.
+///
+/// Whether a slow mover has a step due cannot be predicted. So that no branch is taken on it,
+/// one that has none goes in an `idle` band, which follows the others and is thrown away.
+#[inline(always)]
+pub(super) fn band_for(top: i32, travel: Point, idle: usize) -> u32 {
+    let band = ((top.max(0) / Section::BAND) as u32).min(idle as u32 - 1);
+    let band = if travel.x | travel.y == 0 { idle as u32 } else { band };
+    if travel.y.abs() <= Section::REACH { band } else { u32::MAX }
 }
 
 impl World {
     /// Whether nothing will happen until something is changed from outside.
     pub fn is_at_rest(&self) -> bool {
-        let mut awake = std::iter::successors(self.movers.next_awake(0), |&slot| self.movers.next_awake(slot + 1));
         let rests = |body: &Body| body.state != State::Moving || !body.unsettled && self.rests(body, |_| true);
-        awake.all(|slot| rests(&self.movers.bodies[slot]))
+        self.movers.awake.from(0).all(|slot| rests(&self.movers.bodies[slot]))
     }
 
     /// Whether a mover is still, means to stay so, and is held up by something `steady` if it can fall.
@@ -89,55 +40,59 @@ impl World {
             && Side::of(body.gravity(self.gravity)).all(held)
     }
 
-    /// Sorts all but the platforms into their bands or the serial queue, and counts those in bands.
+    /// Sorts all but the platforms into their bands or the serial queue, and weighs the work in the bands.
     pub(super) fn plan_all(&mut self, scratch: &mut Scratch) -> usize {
-        let frame = self.bounds();
-        scratch.bands.resize_with(((frame.bottom - 1) / Section::BAND + 1) as usize, BandWork::default);
-        let mut next = 0;
-        while let Some(slot) = self.movers.next_awake(next) {
+        let idle = (self.bounds().bottom as usize).div_ceil(Section::BAND as usize);
+        scratch.bands.resize_with(idle + 1, BandWork::default);
+        let (mut next, mut drifters, mut careful) = (0, None, 0);
+        loop {
+            let Movers { awake, bodies, .. } = &mut self.movers;
+            let first = awake.from(next).next();
+            let exception = match first {
+                Some(first) if drifts(&bodies[first]) => {
+                    let drifters = drifters.get_or_insert_with(Drifters::new);
+                    with_simd!(self.scenery.canvas.instructions, _ => drifters.plan(awake.from(first), bodies, self.gravity, scratch))
+                }
+                _ => first,
+            };
+
+            let Some(slot) = exception else { break };
+            careful += usize::from(self.plan_with_care(slot, scratch));
             next = slot + 1;
-            let body = &mut self.movers.bodies[slot];
-            let drifts = body.kind.drifts
-                && body.extra.is_none()
-                && body.state == State::Moving
-                && body.pressed == Sides::NONE
-                && body.velocity != Vec2::ZERO;
-            if drifts {
-                scratch.file(
-                    Course { may_leap: true, ..Course::new(slot, body, self.gravity, Sides::NONE) },
-                    body,
-                    frame,
-                    true,
-                );
-            } else if !body.kind.platform {
-                self.plan_with_care(slot, scratch);
-            }
         }
-        scratch.bands.iter().map(|band| band.courses.len()).sum()
+        scratch.bands[idle].courses.clear();
+        scratch.bands.iter().map(|band| band.courses.len()).sum::<usize>() + (CARE - 1) * careful
     }
 
-    #[inline(never)]
-    fn plan_with_care(&mut self, slot: usize, scratch: &mut Scratch) {
-        let Some(course) = self.plan(slot) else { return };
-        let (body, frame) = (&self.movers.bodies[slot], self.bounds());
-        let wraps =
-            body.kind.responses.wraps_vertically() && !frame.encloses(body.pixel_bounds().swept(course.travel()));
-        let may_leap = body.extra.is_none() && !body.kind.watch;
-        scratch.file(
-            Course { may_leap, ..course },
-            body,
-            frame,
-            !wraps && body.kind.walk.is_none() && body.kind.trail.is_none(),
-        );
+    /// Plans any mover but a platform, and says whether it moves in a band.
+    fn plan_with_care(&mut self, slot: usize, scratch: &mut Scratch) -> bool {
+        if self.movers.bodies[slot].kind.platform {
+            return false;
+        }
+        let Some(course) = self.plan(slot) else { return false };
+        let body = &self.movers.bodies[slot];
+        let (kind, bounds, travel) = (&body.kind, body.pixel_bounds(), body.travel());
+        if travel == Point::ZERO {
+            return false;
+        }
+        let wraps = kind.responses.wraps_vertically() && !self.bounds().encloses(bounds.swept(travel));
+        let is_local = body.form.is_small && !wraps && kind.walk.is_none() && kind.trail.is_none();
+        let band = band_for(bounds.top, travel, scratch.bands.len() - 1);
+        match scratch.bands.get_mut(band as usize).filter(|_| is_local) {
+            Some(band) => {
+                band.courses.push(course);
+                true
+            }
+            None => {
+                scratch.serial.push(course.trip(body));
+                false
+            }
+        }
     }
 
     /// A mover's course for this tick, unless it is at rest.
     pub(super) fn plan(&mut self, slot: usize) -> Option<Course> {
-        self.prepare(slot).then(|| {
-            let body = &mut self.movers.bodies[slot];
-            let pressed = std::mem::take(&mut body.pressed);
-            Course::new(slot, body, self.gravity, pressed)
-        })
+        self.prepare(slot).then(|| Course::new(&mut self.movers.bodies[slot], self.gravity))
     }
 
     /// Does what comes before a mover's travel. False if it will not travel.
@@ -205,27 +160,4 @@ fn follow_route(body: &mut Body, gravity: Vec2) {
     }
     body.velocity = Vec2::new(velocity.x, if falls { body.velocity.y } else { velocity.y });
     body.extra_mut().waypoint = next;
-}
-
-/// A speed in [`UNIT`]s.
-#[inline(always)]
-fn units(speed: f32) -> i32 {
-    nearest(f64::from(speed) * f64::from(UNIT))
-}
-
-/// Adds a tick's travel to one axis of a remainder. Returns the whole steps, and what it started from.
-///
-/// A mover that is pushing against something is flush with it, so its first step is due at once.
-/// That is what has it read the ground in every tick, however weak gravity is.
-#[inline(always)]
-fn advance(speed: f32, remainder: &mut i32, axis: usize, pressed: Sides) -> (i16, i32) {
-    let units = units(speed);
-    if pressed != Sides::NONE && units != 0 && pressed.contains(Side::on_axis(axis, units > 0)) {
-        let start = (UNIT - 1) * units.signum();
-        *remainder = 0;
-        return (((start + units) / UNIT) as i16, start);
-    }
-    let (start, steps) = (*remainder, (*remainder + units) / UNIT);
-    *remainder += units - steps * UNIT;
-    (steps as i16, start)
 }

@@ -8,6 +8,7 @@ use super::fate::Fate;
 use super::meetings::Meetings;
 use crate::probe::estimate_normal;
 use crate::shape::Stencil;
+use crate::world::movers::Body;
 use crate::{Event, MoverId, Point, Response, Side, Thing, Vec2, World};
 
 /// What resolving leaves for the end of the tick.
@@ -81,15 +82,13 @@ impl World {
     pub(super) fn resolve(&mut self, log: &mut Log, aftermath: &mut Aftermath) {
         self.strips.append(&mut log.strips);
         aftermath.to_review.append(&mut log.to_review);
+        Body::fetch(&self.movers.bodies, log.contacts.iter().filter_map(Contact::pair).flatten());
         for contact in &log.contacts {
             match *contact {
                 Contact::Blocked(ref impact) => {
                     let remainder = &mut self.movers.bodies[impact.slot as usize].remainder;
-                    *remainder = if impact.side.is_horizontal() {
-                        Point::new(0, remainder.y)
-                    } else {
-                        Point::new(remainder.x, 0)
-                    };
+                    let kept = impact.side.sideways();
+                    *remainder = Point::new(remainder.x * kept.x, remainder.y * kept.y);
                     match impact.seen.with {
                         Thing::Mover(other) => self.collide(impact, other, aftermath),
                         _ => self.strike(impact, aftermath),

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
+use super::overlay::Overlay;
 use crate::base::simd::{Simd, with_simd};
 use crate::probe::{Seen, first_beyond};
 use crate::shape::Placed;
@@ -33,7 +34,7 @@ pub(super) type Sightings = SmallVec<[Sighting; 2]>;
 
 /// One mover's view of the area that it last surveyed.
 pub(super) struct Sight<'a, S: Simd> {
-    simd: S,
+    pub simd: S,
     pub stage: &'a Stage<'a>,
     lookup: Lookup<'a>,
     pub body: &'a Body,
@@ -73,7 +74,7 @@ impl<'a, S: Simd> Sight<'a, S> {
     /// Picks the candidates in `area`, and says whether there are any.
     #[inline(always)]
     pub fn survey(&mut self, area: Rect) -> bool {
-        let (simd, stage, own) = (self.simd, self.stage, self.body.id.slot());
+        let (simd, stage) = (self.simd, self.stage);
         self.surveyed = area;
         self.fixed_near = !self.frame().encloses(area) || stage.scenery.solid.any_in(simd, area);
         self.near.clear();
@@ -81,7 +82,7 @@ impl<'a, S: Simd> Sight<'a, S> {
             self.lookup.each(
                 simd,
                 area,
-                own,
+                Some(self.body),
                 #[inline(always)]
                 |slot| self.near.push(&stage.bodies[slot]),
             );
@@ -89,17 +90,25 @@ impl<'a, S: Simd> Sight<'a, S> {
         self.fixed_near || !self.near.is_empty()
     }
 
-    /// As [`Self::survey`], for an area without scenery at which the grid has had a glance already.
+    /// As [`Self::survey`], for the area of an overlay, at which the grid has had a glance. All that is there is added to it.
     #[inline(always)]
-    pub fn adopt(&mut self, area: Rect, glance: Glance) {
-        let bodies = self.stage.bodies;
-        self.surveyed = area;
-        glance.each(
-            self.simd,
-            self.body.id.slot(),
-            #[inline(always)]
-            |slot| self.near.push(&bodies[slot]),
-        );
+    pub fn adopt(&mut self, overlay: &mut Overlay<S>, glance: &Glance, has_scenery: bool) {
+        (self.surveyed, self.fixed_near) = (overlay.area, has_scenery);
+        if has_scenery {
+            overlay.add(self.stage.scenery.solid());
+        }
+        if !self.blind {
+            glance.each(
+                self.simd,
+                Some(self.body),
+                #[inline(always)]
+                |slot| {
+                    let other = &self.stage.bodies[slot];
+                    overlay.add(other.placed());
+                    self.near.push(other);
+                },
+            );
+        }
     }
 
     /// Whether a surveyed strip holds nothing at all.
@@ -120,50 +129,54 @@ impl<'a, S: Simd> Sight<'a, S> {
 
     /// Everything in the strip that it would read on `side` from `at`: materials, movers by id, the edge.
     pub fn read(&mut self, at: Point, side: Side) -> Sightings {
+        let mut sightings = Sightings::new();
         self.simd.vectorize(
             #[inline(always)]
-            || {
-                let (simd, body, scenery) = (self.simd, self.body, self.stage.scenery);
-                let strip = body.stencil().strip(side).mask.at(at);
-                if !self.has_surveyed(strip.bounds()) {
-                    // A walker looks round in every direction. Any other mover may be in a band, and must not.
-                    self.survey(if body.kind.walk.is_some() {
-                        body.stencil().body.at(at).bounds().grown(12)
-                    } else {
-                        strip.bounds()
+            || self.read_into(at, side, &mut sightings),
+        );
+        sightings
+    }
+
+    #[inline(always)]
+    pub fn read_into(&mut self, at: Point, side: Side, sightings: &mut Sightings) {
+        let (simd, body, scenery) = (self.simd, self.body, self.stage.scenery);
+        let strip = body.stencil().strip(side).mask.at(at);
+        if !self.has_surveyed(strip.bounds()) {
+            // A walker looks round in every direction. Any other mover may be in a band, and must not.
+            self.survey(if body.kind.walk.is_some() {
+                body.stencil().body.at(at).bounds().grown(12)
+            } else {
+                strip.bounds()
+            });
+        }
+
+        if self.fixed_near && strip.meets(simd, scenery.solid()) {
+            self.read_materials(strip, side, sightings);
+        }
+        let materials = sightings.len();
+        for other in &self.near {
+            let response = body.response_to(other);
+            if response != Response::Ignore && strip.meets(simd, other.placed()) {
+                // One that is already overlapping it, having passed into it, must not trap it.
+                if !(response.blocks() && self.overlaps(at, other)) {
+                    let response = self.underfoot(response, side);
+                    sightings.push(Sighting {
+                        with: other.id.into(),
+                        response,
+                        at: other.position(),
+                        color: other.color,
                     });
                 }
-                let mut sightings = Sightings::new();
-                if self.fixed_near && strip.meets(simd, scenery.solid()) {
-                    self.read_materials(strip, side, &mut sightings);
-                }
-                let materials = sightings.len();
-                for other in &self.near {
-                    let response = body.response_to(other);
-                    if response != Response::Ignore && strip.meets(simd, other.placed()) {
-                        // One that is already overlapping it, having passed into it, must not trap it.
-                        if !(response.blocks() && self.overlaps(at, other)) {
-                            let response = self.underfoot(response, side);
-                            sightings.push(Sighting {
-                                with: other.id.into(),
-                                response,
-                                at: other.position(),
-                                color: other.color,
-                            });
-                        }
-                    }
-                }
-                if sightings.len() > materials + 1 {
-                    sightings[materials..].sort_unstable_by_key(|sighting| sighting.with);
-                }
-                if self.fixed_near && strip.bounds().sticks_out(self.frame(), side) {
-                    let response = self.underfoot(body.kind.responses.to_edge(side), side);
-                    let at = first_beyond(body.stencil(), self.frame(), at, side);
-                    sightings.push(Sighting { with: Thing::Edge, response, at, color: Color::TRANSPARENT });
-                }
-                sightings
-            },
-        )
+            }
+        }
+        if sightings.len() > materials + 1 {
+            sightings[materials..].sort_unstable_by_key(|sighting| sighting.with);
+        }
+        if self.fixed_near && strip.bounds().sticks_out(self.frame(), side) {
+            let response = self.underfoot(body.kind.responses.to_edge(side), side);
+            let at = first_beyond(body.stencil(), self.frame(), at, side);
+            sightings.push(Sighting { with: Thing::Edge, response, at, color: Color::TRANSPARENT });
+        }
     }
 
     /// Whether it shares a pixel of the world with another. They may share others as it wraps round.
@@ -219,6 +232,12 @@ impl<'a, S: Simd> Sight<'a, S> {
 }
 
 impl Stage<'_> {
+    /// The things that a mover has entered and still overlaps.
+    pub fn still_inside(&self, body: &Body) -> SmallVec<[Thing; 2]> {
+        let entered = body.extra().inside.iter().map(|&(thing, _)| thing);
+        entered.filter(|&thing| self.holds(body.placed(), thing)).collect()
+    }
+
     /// Whether any pixel of `area` belongs to a thing.
     pub fn holds(&self, area: Placed, thing: Thing) -> bool {
         match thing {
