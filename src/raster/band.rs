@@ -4,7 +4,7 @@
 //! a vector is painted by loading it, choosing lanes and storing it whole, so ragged edges take no branches.
 
 use super::command::{Command, Op, Sources};
-use super::ink::{Ink, Picture, from_pixels, padded_rows, to_pixels, with_ink};
+use super::ink::{Ink, Picture, Set, from_pixels, padded_rows, to_pixels, with_ink};
 use super::{occlusion, repeats};
 use crate::base::simd::*;
 use crate::shape::{Outline, Placed, Rows, Span, TILE_ROWS};
@@ -63,13 +63,41 @@ impl<S: Simd> Band<'_, S> {
                 run.iter().for_each(|command| self.note_opacity(command));
                 occlusion::paint_front_to_back(&mut self, run, sources);
             } else {
-                for command in run {
+                let mut run = run;
+                while let Some((command, rest)) = self.paint_dots(run, sources).split_first() {
                     self.note_opacity(command);
                     self.paint(command, sources);
+                    run = rest;
                 }
             }
             commands = rest;
         }
+    }
+
+    /// Paints the first commands for as long as they are small opaque stamps clear of the sides, and returns the rest.
+    /// Those come by the thousand, and telling them apart from all else would take longer than painting them.
+    #[inline(always)]
+    fn paint_dots<'c>(&mut self, mut commands: &'c [Command], sources: Sources) -> &'c [Command] {
+        while let Some(first) = commands.first().filter(|command| command.is_opaque_stamp()) {
+            let mask = sources.mask(first).mask;
+            let Rect { left, top, right, bottom } = mask.bounds();
+            if right - left > lanes::<S>() || bottom - top > TILE_ROWS {
+                break;
+            }
+            let (bits, count) = (mask.first_rows(self.simd, 0), commands.len());
+            while let Some((command, rest)) = commands.split_first()
+                && command.is_like(first)
+                && (0..=self.stride - lanes::<S>()).contains(&(command.origin.x + left))
+            {
+                let (area, ink) = (command.area(), Set::new(self.simd, command.fill().color));
+                self.tile(area.left, area.top..area.bottom, bits >> (area.top - command.origin.y - top) as u32, ink);
+                commands = rest;
+            }
+            if commands.len() == count {
+                break;
+            }
+        }
+        commands
     }
 
     #[inline(always)]
@@ -179,10 +207,11 @@ impl<S: Simd> Band<'_, S> {
     /// Paints one vector's width of `rows` where `bits` are set. Bit 0 is the first of the rows.
     #[inline(always)]
     pub fn tile(&mut self, x: i32, rows: std::ops::Range<i32>, mut bits: Lanes<S>, ink: impl Ink<S>) {
-        debug_assert!(rows.len() <= TILE_ROWS as usize);
-        for y in rows {
-            self.dab(x, y, (bits & 1).simd_eq(1), ink);
-            bits >>= 1;
+        // Going upwards, each row's bit comes to be the sign, which is what chooses a lane.
+        bits <<= (TILE_ROWS - (rows.end - rows.start)) as u32;
+        for y in rows.rev() {
+            self.dab(x, y, bits.bitcast::<S::i32s>().simd_lt(0), ink);
+            bits += bits;
         }
     }
 

@@ -62,7 +62,7 @@ impl<'l> Batch<'_, 'l> {
             Shape::Rect(rect) => self.queue.push(rect, Command::new(Op::Rect, 0, Point::ZERO, fill)),
             Shape::Circle(circle) => self.circle(circle, fill),
             _ => match ManuallyDrop::into_inner(shape) {
-                Shape::Silhouette(silhouette) => self.stamp(&silhouette.stencil, silhouette.position, fill),
+                Shape::Silhouette(silhouette) => _ = self.stamp(&silhouette.stencil, silhouette.position, fill),
                 Shape::Text(text) => self.text(text, fill),
                 shape => self.traced(&shape, fill),
             },
@@ -94,12 +94,25 @@ impl<'l> Batch<'_, 'l> {
         self.layers.push(layer);
     }
 
-    /// Draws a stencil without the cost of a [`Silhouette`](crate::Silhouette) to hold it.
+    /// Draws one stencil many times, each at a position and in a colour.
     #[inline(always)]
-    pub(crate) fn stencil(&mut self, stencil: &Arc<Stencil>, position: Point, paint: Paint) {
-        if let Some(fill) = paint.fill() {
-            self.stamp(stencil, position, fill);
+    pub(crate) fn stencils(&mut self, stencil: &Arc<Stencil>, copies: impl Iterator<Item = (Point, Color)>) {
+        let (bounds, mut source) = (stencil.body.bounds(), None);
+        for (position, color) in copies {
+            let area = bounds.moved(position);
+            match source {
+                Some(source) if color.a == 255 && self.queue.is_in_one_band(area) => {
+                    self.queue
+                        .push_whole(area, Command::new(Op::Stamp, source, position, Fill { color, blends: false }));
+                }
+                _ => source = self.any_stencil(stencil, position, color).or(source),
+            }
         }
+    }
+
+    #[inline(never)]
+    fn any_stencil(&mut self, stencil: &Arc<Stencil>, position: Point, color: Color) -> Option<u32> {
+        self.stamp(stencil, position, Paint::Over(color).fill()?)
     }
 
     pub(crate) fn mask(&mut self, mask: Mask, paint: Paint) {
@@ -114,16 +127,19 @@ impl<'l> Batch<'_, 'l> {
         self.queue.push(area, Command::new(Op::Stamp, source, Point::ZERO, fill));
     }
 
+    /// Returns the stencil's source, unless none of it shows.
     #[inline(always)]
-    fn stamp(&mut self, stencil: &Arc<Stencil>, position: Point, fill: Fill) {
+    fn stamp(&mut self, stencil: &Arc<Stencil>, position: Point, fill: Fill) -> Option<u32> {
         let area = stencil.body.bounds().moved(position);
-        if area.meets(self.queue.bounds()) {
-            let source = match self.queue.sources.last() {
-                Some(Source::Stencil(last)) if Arc::ptr_eq(last, stencil) => self.queue.last_source(),
-                _ => self.queue.add_source(Source::Stencil(stencil.clone())),
-            };
-            self.queue.push(area, Command::new(Op::Stamp, source, position, fill));
+        if !area.meets(self.queue.bounds()) {
+            return None;
         }
+        let source = match self.queue.sources.last() {
+            Some(Source::Stencil(last)) if Arc::ptr_eq(last, stencil) => self.queue.last_source(),
+            _ => self.queue.add_source(Source::Stencil(stencil.clone())),
+        };
+        self.queue.push(area, Command::new(Op::Stamp, source, position, fill));
+        Some(source)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Canvas;
+use super::ink::ALPHA;
 use super::stamps::Stamps;
 use crate::shape::{Mask, Outline, Placed, Stencil};
 use crate::{Color, Point, Rect, Sprite};
@@ -72,6 +73,17 @@ impl Command {
             4 => Op::Outline,
             _ => Op::Layer,
         }
+    }
+
+    #[inline(always)]
+    pub fn is_opaque_stamp(&self) -> bool {
+        matches!(self.op(), Op::Stamp | Op::KeptStamp) && self.fill().color.a == 255
+    }
+
+    /// Whether the two differ in nothing but their places and their red, green and blue.
+    #[inline(always)]
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.what ^ other.what) & !u64::from(!ALPHA) == 0
     }
 
     #[inline(always)]

@@ -67,20 +67,35 @@ impl Queue {
         if area.is_empty() {
             return;
         }
-        self.work += COMMAND_COST + u64::from(((area.right - area.left) * (area.bottom - area.top)) as u32);
         loop {
-            let (band, end) = (area.top as u32 as usize / TILE_ROWS as usize, (area.top | (TILE_ROWS - 1)) + 1);
-            let commands = &mut self.bins[band].commands;
-            if commands.is_empty() {
-                let used = if self.used.is_empty() { band..band } else { self.used.clone() };
-                self.used = used.start.min(band)..used.end.max(band + 1);
-            }
-            commands.push(command.within(Rect { bottom: area.bottom.min(end), ..area }));
+            let end = (area.top | (TILE_ROWS - 1)) + 1;
+            self.push_whole(Rect { bottom: area.bottom.min(end), ..area }, command);
             if area.bottom <= end {
                 return;
             }
             area.top = end;
         }
+    }
+
+    /// Whether an area that is not empty needs neither clipping nor cutting.
+    #[inline(always)]
+    pub fn is_in_one_band(&self, area: Rect) -> bool {
+        (area.left | area.top) >= 0
+            && area.right <= self.size.width
+            && area.bottom <= self.size.height.min((area.top | (TILE_ROWS - 1)) + 1)
+    }
+
+    /// As [`Self::push`], for an area that [is in one band](Self::is_in_one_band).
+    #[inline(always)]
+    pub fn push_whole(&mut self, area: Rect, command: Command) {
+        self.work += COMMAND_COST + u64::from(((area.right - area.left) * (area.bottom - area.top)) as u32);
+        let band = area.top as u32 as usize / TILE_ROWS as usize;
+        let commands = &mut self.bins[band].commands;
+        if commands.is_empty() {
+            let used = if self.used.is_empty() { band..band } else { self.used.clone() };
+            self.used = used.start.min(band)..used.end.max(band + 1);
+        }
+        commands.push(command.within(area));
     }
 
     /// Paints every command and records where.

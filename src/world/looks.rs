@@ -1,10 +1,12 @@
 //! How a world is shown. Nothing here is ever probed.
 
-use super::movers::Look;
+use std::sync::Arc;
+
+use super::movers::{Body, Look};
 use super::{MoverId, World};
 use crate::base::error::ensure;
 use crate::base::limits;
-use crate::{Batch, Canvas, Color, Paint, Point, Rect, Result, Shape, Size, Vec2};
+use crate::{Batch, Canvas, Color, Paint, Point, Rect, Result, Shape, Silhouette, Size, Vec2};
 
 /// The part of a world that is shown. It never looks past the edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,18 +129,25 @@ impl World {
                 tile_over(batch, picture, frame, (Vec2::from(origin) * *parallax).round());
             }
             batch.layer(self.art(), -origin);
-            self.draw_movers(batch, frame.moved(origin));
+            self.draw_movers(batch, origin);
         });
     }
 
-    fn draw_movers(&self, batch: &mut Batch, area: Rect) {
-        for body in self.movers.bodies.iter().filter(|body| body.is_present() && body.visible) {
-            let at = body.position() - area.position();
-            match &body.form.look {
-                Look::Fill(silhouette) => {
-                    batch.stencil(&silhouette.stencil, at + silhouette.position, body.color.into())
+    fn draw_movers(&self, batch: &mut Batch, origin: Point) {
+        let mut rest = &self.movers.bodies[..];
+        while let Some(Body { form, .. }) = rest.first() {
+            let run = std::iter::from_fn(|| {
+                rest.first().filter(|body| Arc::ptr_eq(&body.form, form)).inspect(|_| rest = &rest[1..])
+            });
+            let shown = run.filter(|body| body.is_present() && body.visible);
+            match &form.look {
+                Look::Fill(Silhouette { stencil, position }) => {
+                    let offset = *position - origin;
+                    batch.stencils(stencil, shown.map(|body| (body.position() + offset, body.color)));
                 }
-                Look::Picture(sprite, offset) => batch.blit(sprite, at + *offset),
+                Look::Picture(sprite, offset) => {
+                    shown.for_each(|body| batch.blit(sprite, body.position() + *offset - origin))
+                }
             }
         }
     }

@@ -67,7 +67,7 @@ impl Spot {
         let Rect { left, top, right, bottom } = area.moved(-corner);
         // A box meets the area if it starts by the area's last pixel and ends after its first.
         let limits = bytes(Rect { left: right - 1, top: bottom - 1, right: left + 1, bottom: top + 1 });
-        Self { cell: corner.x as u32 / CELL as u32 | (corner.y as u32 / CELL as u32) << 16, limits }
+        Self { cell: (corner.x as u32 / CELL as u32) | ((corner.y as u32 / CELL as u32) << 16), limits }
     }
 
     #[inline(always)]
@@ -135,7 +135,7 @@ impl<'a> Glance<'a> {
 
     /// Visits the slot of each box that meets the area, other than that of `except`.
     #[inline(always)]
-    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, mut visit: impl FnMut(usize)) {
+    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, visit: &mut impl FnMut(usize)) {
         let (mut glance, mut further) = (self, None);
         loop {
             for bit in set_bits(glance.boxes() & !except.map_or(0, |body| glance.bit_of(body))) {

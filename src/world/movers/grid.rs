@@ -242,12 +242,7 @@ impl<'a> Lookup<'a> {
         while y < units.bottom {
             let cells = Rect { left: x, top: y, right: x + 2 * CELL + 1, bottom: y + 2 * CELL + 1 };
             let glance = self.glance(simd, Spot::new(cells.position(), units.intersection(cells)));
-            glance.expect("a band's section holds all that its movers can reach").each(
-                simd,
-                except,
-                #[inline(always)]
-                |slot| visit(slot),
-            );
+            glance.expect("a band's section holds all that its movers can reach").each(simd, except, visit);
             x += 2 * CELL;
             if x >= units.right {
                 (x, y) = (first.x, y + 2 * CELL);

@@ -98,16 +98,10 @@ impl<'a, S: Simd> Sight<'a, S> {
             overlay.add(self.stage.scenery.solid());
         }
         if !self.blind {
-            glance.each(
-                self.simd,
-                Some(self.body),
-                #[inline(always)]
-                |slot| {
-                    let other = &self.stage.bodies[slot];
-                    overlay.add(other.placed());
-                    self.near.push(other);
-                },
-            );
+            glance.each(self.simd, Some(self.body), &mut |slot| self.near.push(&self.stage.bodies[slot]));
+            for other in &self.near {
+                overlay.add(other.placed());
+            }
         }
     }
 
