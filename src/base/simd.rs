@@ -27,6 +27,11 @@ pub(crate) fn splat<S: Simd>(simd: S, value: u32) -> Lanes<S> {
 }
 
 #[inline(always)]
+pub(crate) fn lane_numbers<S: Simd>(simd: S) -> Lanes<S> {
+    Lanes::<S>::from_fn(simd, |lane| lane as u32)
+}
+
+#[inline(always)]
 pub(crate) fn load_words<S: Simd>(simd: S, words: &[u32], index: usize) -> Lanes<S> {
     Lanes::<S>::from_slice(simd, &words[index..index + lanes::<S>() as usize])
 }
@@ -44,7 +49,7 @@ pub(crate) fn any_bits<S: Simd>(vector: Lanes<S>) -> bool {
 /// The lanes, starting at column `x`, whose columns are in `left..right`.
 #[inline(always)]
 pub(crate) fn between<S: Simd>(simd: S, x: i32, left: i32, right: i32) -> Choice<S> {
-    let columns = Lanes::<S>::from_fn(simd, |lane| lane as u32) + x.wrapping_sub(left) as u32;
+    let columns = lane_numbers(simd) + x.wrapping_sub(left) as u32;
     columns.simd_lt((right - left) as u32)
 }
 
@@ -68,11 +73,16 @@ pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = u32> {
     )
 }
 
-/// The place of each lane's lowest bit, read from the exponent of a float.
+/// The place of each lane's lowest bit.
 #[inline(always)]
 pub(crate) fn lowest_bit<S: Simd>(words: Lanes<S>) -> Lanes<S> {
-    let bit: S::i32s = (words & !(words - 1)).bitcast();
-    ((bit.to_float::<S::f32s>().bitcast::<Lanes<S>>() >> 23) + 1) & 31
+    highest_bit::<S>(words & !(words - 1))
+}
+
+/// The place of each lane's highest bit, read from the exponent of a float. A word must be one bit, or under 2^24.
+#[inline(always)]
+pub(crate) fn highest_bit<S: Simd>(words: Lanes<S>) -> Lanes<S> {
+    ((words.bitcast::<S::i32s>().to_float::<S::f32s>().bitcast::<Lanes<S>>() >> 23) + 1) & 31
 }
 
 /// A family of vector instructions. All give the same bytes; the widest is the default.

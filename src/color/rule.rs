@@ -22,7 +22,7 @@ pub enum Rule {
 
 impl Rule {
     /// Whether `pixel` passes the test.
-    #[inline]
+    #[inline(always)]
     pub fn matches(self, pixel: Color) -> bool {
         pixel.is_solid()
             && match self {
@@ -89,11 +89,16 @@ impl Palette {
 
     /// The index of the rule that `pixel` belongs to. Of several that match, the nearest in colour
     /// wins, then the first; [`Rule::Any`] comes last.
-    #[inline]
+    #[inline(always)]
     pub fn classify(&self, pixel: Color) -> Option<usize> {
-        if self.paper == Some(pixel.opaque()) {
-            return None;
+        match self.rules[..] {
+            _ if self.paper == Some(pixel.opaque()) => None,
+            [only] => only.matches(pixel).then_some(0),
+            _ => self.nearest(pixel),
         }
+    }
+
+    fn nearest(&self, pixel: Color) -> Option<usize> {
         let mut matching = self.rules.iter().enumerate().filter(|(_, rule)| rule.matches(pixel));
         let distance = |rule: &Rule| rule.color().map_or(u32::MAX, |color| color.distance_squared(pixel));
         let first = matching.next()?;

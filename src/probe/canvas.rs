@@ -1,7 +1,7 @@
 //! Probing a bare canvas.
 
 use super::sweep::{Seen, Sweep, Terrain, sweep};
-use super::{Ray, RayHit, empty_strips, ray_normal};
+use super::{Ahead, Ray, RayHit, Run, ray_normal};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
 use crate::raster::Sieve;
@@ -152,13 +152,14 @@ impl Terrain for Surveyed<'_> {
     }
 
     #[inline(always)]
-    fn empty_strips<S: Simd>(&self, simd: S, strip: Placed, side: Side, most: i32) -> i32 {
-        let Some(obstacles) = &self.obstacles else { return most };
-        empty_strips(simd, strip, side, most, obstacles.at(Point::ZERO))
+    fn look_along<S: Simd>(&mut self, simd: S, run: Run) -> Ahead {
+        self.survey(simd, run.area());
+        let Some(obstacles) = &self.obstacles else { return Ahead::NOTHING };
+        run.first_in(simd, obstacles.at(Point::ZERO))
     }
 
     #[inline(always)]
-    fn read_pixel(&self, at: Point, _: Side) -> Option<Seen<Obstacle>> {
+    fn read_pixel(&self, at: Point, _: Rect, _: Side) -> Option<Seen<Obstacle>> {
         self.probe.seen(at)
     }
 }

@@ -12,7 +12,7 @@ pub use canvas::{Obstacle, Overlap, Probe};
 pub(crate) use normal::{estimate_normal, ray_normal};
 pub(crate) use path::Path;
 pub use ray::{Ray, RayHit};
-pub(crate) use straight::empty_strips;
+pub(crate) use straight::{Ahead, Run};
 pub use strip::Strip;
 pub use sweep::{Hit, Sweep};
 pub(crate) use sweep::{Seen, Terrain, first_beyond, sweep};

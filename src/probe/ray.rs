@@ -66,7 +66,7 @@ impl Ray {
         let (from, direction) = (self.from.clamped(), self.direction.normalized());
         let side = Side::of(direction).last().unwrap_or(Side::Up);
         if terrain.survey(simd, Rect::pixel(from))
-            && let Some(Seen { with, at, color }) = terrain.read_pixel(from, side)
+            && let Some(Seen { with, at, color }) = terrain.read_pixel(from, Rect::pixel(from), side)
         {
             return (self.reach >= 0.0).then_some(RayHit { with, at, color, distance: 0.0, normal: -direction });
         }
@@ -96,7 +96,7 @@ impl Front for Tip {
 
     #[inline(always)]
     fn read<S: Simd, T: Terrain>(self, _: S, terrain: &T, at: Point, side: Side) -> Option<Seen<T::Thing>> {
-        terrain.read_pixel(at + side.step(), side)
+        terrain.read_pixel(at + side.step(), Rect::pixel(at + side.step()), side)
     }
 
     fn first_beyond(self, _: Rect, at: Point, side: Side) -> Point {

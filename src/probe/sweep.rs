@@ -3,7 +3,8 @@
 //! The way is taken in legs. A leg whose whole area holds nothing is skipped at once; in any other,
 //! each step's strip decides.
 
-use super::Path;
+use super::straight::RUN;
+use super::{Ahead, Path, Run};
 use crate::base::simd::Simd;
 use crate::shape::{Placed, Stencil};
 use crate::{Color, Point, Rect, Side, Silhouette};
@@ -47,6 +48,11 @@ pub(crate) struct Seen<T> {
 
 impl<T> Seen<T> {
     #[inline(always)]
+    fn hit(self, side: Side) -> Hit<T> {
+        Hit { with: self.with, at: self.at, color: self.color, side }
+    }
+
+    #[inline(always)]
     pub fn widen<U: From<T>>(self) -> Seen<U> {
         Seen { with: self.with.into(), at: self.at, color: self.color }
     }
@@ -66,11 +72,11 @@ pub(crate) trait Terrain {
 
     fn read_strip<S: Simd>(&self, simd: S, strip: Placed, side: Side) -> Option<Seen<Self::Thing>>;
 
-    /// How many of the next `most` strips on one side surely hold nothing. `strip` is the first of them.
-    fn empty_strips<S: Simd>(&self, simd: S, strip: Placed, side: Side, most: i32) -> i32;
+    /// The first pixel of a run that may block. That pixel may then be read.
+    fn look_along<S: Simd>(&mut self, simd: S, run: Run) -> Ahead;
 
-    /// As [`Self::read_strip`], for a strip of one pixel.
-    fn read_pixel(&self, at: Point, side: Side) -> Option<Seen<Self::Thing>>;
+    /// One pixel of a strip whose bounds are given.
+    fn read_pixel(&self, at: Point, strip: Rect, side: Side) -> Option<Seen<Self::Thing>>;
 }
 
 /// What is moved along a path: a silhouette, or the tip of a ray.
@@ -78,12 +84,6 @@ pub(super) trait Front: Copy {
     fn bounds(self) -> Rect;
     fn read<S: Simd, T: Terrain>(self, simd: S, terrain: &T, at: Point, side: Side) -> Option<Seen<T::Thing>>;
     fn first_beyond(self, frame: Rect, at: Point, side: Side) -> Point;
-
-    /// How many of `most` steps to `side` need not be read one by one.
-    #[inline(always)]
-    fn skip<S: Simd>(self, _: S, _: &impl Terrain, _: Point, _: Side, _most: i32) -> i32 {
-        0
-    }
 }
 
 impl Front for &Stencil {
@@ -99,11 +99,6 @@ impl Front for &Stencil {
 
     fn first_beyond(self, frame: Rect, at: Point, side: Side) -> Point {
         first_beyond(self, frame, at, side)
-    }
-
-    #[inline(always)]
-    fn skip<S: Simd>(self, simd: S, terrain: &impl Terrain, at: Point, side: Side, most: i32) -> i32 {
-        terrain.empty_strips(simd, self.strip(side).mask.at(at), side, most)
     }
 }
 
@@ -125,7 +120,49 @@ pub(crate) fn sweep<S: Simd, T: Terrain>(
     if body.area() == 0 {
         return Sweep { position: body.position + motion, remaining: Point::ZERO, hit: None };
     }
-    follow(simd, terrain, &*body.stencil, body.position, Path::straight(motion))
+    let (stencil, goal, mut at) = (&*body.stencil, body.position + motion, body.position);
+    if motion.x == 0 || motion.y == 0 {
+        let side = Side::on_axis(usize::from(motion.x == 0), motion.x + motion.y > 0);
+        let (strip, mut left) = (&stencil.strip(side).mask, (motion.x + motion.y).abs());
+        while left >= FEWEST_AT_ONCE {
+            let leg = Run { strip: strip.at(at), side, steps: left.min(LEG) };
+            if !terrain.bounds().encloses(leg.area()) {
+                break;
+            }
+            let run = Run { steps: left.min(RUN), ..leg };
+            let steps = if left > RUN && !terrain.survey(simd, leg.area()) {
+                leg.steps
+            } else if let Some((free, pixel)) = run.locate(terrain.look_along(simd, run)) {
+                let (at, strip) = (at + side.step() * free, strip.at(at + side.step() * free));
+                if let Some(seen) = terrain.read_pixel(pixel, strip.bounds(), side) {
+                    return Sweep { position: at, remaining: goal - at, hit: Some(seen.hit(side)) };
+                }
+                return follow_apart(simd, terrain, stencil, at, goal - at);
+            } else {
+                run.steps
+            };
+            (at, left) = (at + side.step() * steps, left - steps);
+        }
+    }
+    if at == goal {
+        return Sweep { position: at, remaining: Point::ZERO, hit: None };
+    }
+    follow_apart(simd, terrain, stencil, at, goal - at)
+}
+
+/// Inlined, this would have every straight sweep set up for it.
+#[inline(never)]
+fn follow_apart<S: Simd, T: Terrain>(
+    simd: S,
+    terrain: &mut T,
+    stencil: &Stencil,
+    at: Point,
+    motion: Point,
+) -> Sweep<T::Thing> {
+    simd.vectorize(
+        #[inline(always)]
+        || follow(simd, terrain, stencil, at, Path::straight(motion)),
+    )
 }
 
 #[inline(always)]
@@ -159,13 +196,6 @@ pub(super) fn follow<S: Simd, T: Terrain>(
             (path, at) = (later, at + leg);
             continue;
         }
-        let (is_straight, length) = (leg.x == 0 || leg.y == 0, (leg.x + leg.y).abs());
-        if !fenced && is_straight && (FEWEST_AT_ONCE..=LEG).contains(&length) {
-            let side = path.next_side();
-            let steps = front.skip(simd, terrain, at, side, length);
-            path.take_many(side, steps);
-            at += side.step() * steps;
-        }
         while path.remaining() != later.remaining() {
             let side = path.next_side();
             let mut seen = if occupied { front.read(simd, terrain, at, side) } else { None };
@@ -176,12 +206,8 @@ pub(super) fn follow<S: Simd, T: Terrain>(
                     color: Color::TRANSPARENT,
                 });
             }
-            if let Some(Seen { with, at: pixel, color }) = seen {
-                return Sweep {
-                    position: at,
-                    remaining: path.remaining(),
-                    hit: Some(Hit { with, at: pixel, color, side }),
-                };
+            if let Some(seen) = seen {
+                return Sweep { position: at, remaining: path.remaining(), hit: Some(seen.hit(side)) };
             }
             path.take(side);
             at += side.step();

@@ -158,7 +158,7 @@ impl<'a> Canvas<'a> {
     #[inline(always)]
     pub fn pixel(&self, point: impl Into<Point>) -> Color {
         let point = point.into();
-        if self.bounds().contains(point) { self.row(point.y)[point.x as usize] } else { Color::TRANSPARENT }
+        if self.bounds().contains(point) { self.storage.pixel(point) } else { Color::TRANSPARENT }
     }
 
     /// The colours of any rectangle, top to bottom and then left to right, as [`pixel`](Self::pixel) gives them.

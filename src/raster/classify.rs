@@ -33,41 +33,75 @@ impl Sieve {
         pixel.is_solid() && pixel.opaque().word() != self.paper
     }
 
+    /// Which pixels match in one vector's width of `rows`, from column `x`. Bit 0 is the band's first row.
     #[inline(always)]
-    fn matches<S: Simd>(simd: S, pixels: Lanes<S>, [lowest, highest]: [u32; 2]) -> Choice<S> {
-        let (lowest, highest): (S::u8s, S::u8s) = (splat(simd, lowest).bitcast(), splat(simd, highest).bitcast());
-        pixels.bitcast::<S::u8s>().max(lowest).min(highest).bitcast::<Lanes<S>>().simd_eq(pixels)
+    fn tile<S: Simd>(&self, simd: S, rows: Rows, x: i32) -> Lanes<S> {
+        let count = lanes::<S>() as usize;
+        // The last vectors of a band overhang it. Seeing to that in the loop would put its registers on the stack.
+        let padded;
+        let (pixels, stride) = match rows.pixels.get(x as usize..x as usize + (rows.count - 1) * rows.stride + count) {
+            Some(pixels) => (pixels, rows.stride),
+            None => {
+                padded = padded_rows(&rows.pixels[x as usize..], rows.stride);
+                (padded[..rows.count].as_flattened(), MAX_LANES)
+            }
+        };
+        let (mut found, paper, last) = (splat(simd, 0), splat(simd, self.paper), pixels.len() - count);
+        for &[lowest, highest] in &self.ranges {
+            let (lowest, highest): (S::u8s, S::u8s) = (splat(simd, lowest).bitcast(), splat(simd, highest).bitcast());
+            let (mut bit, mut start) = (splat(simd, 1 << rows.first), 0);
+            while start <= last {
+                let pixels = from_pixels(simd, &pixels[start..][..count]);
+                let clamped: Lanes<S> = pixels.bitcast::<S::u8s>().max(lowest).min(highest).bitcast();
+                let matched = if self.paper == 0 {
+                    clamped.simd_eq(pixels)
+                } else {
+                    clamped.simd_eq(pixels) & !(pixels | ALPHA).simd_eq(paper)
+                };
+                found |= matched.select(bit, splat(simd, 0));
+                (bit, start) = (bit + bit, start + stride);
+            }
+        }
+        between(simd, x, x, rows.right).select(found, splat(simd, 0))
+    }
+
+    /// Sets the bits of `rows` in `words`, which begin at column `left`.
+    #[inline(always)]
+    fn update<S: Simd>(&self, simd: S, rows: Rows, left: i32, words: &mut [u32]) {
+        let (read, mut x) = (bit_range(rows.first as i32, (rows.first + rows.count) as i32), left);
+        while x < rows.right {
+            let before = load_words(simd, words, (x - left) as usize);
+            let kept = between(simd, x, x, rows.right).select(before & !read, before);
+            store_words::<S>(kept | self.tile(simd, rows, x), words, (x - left) as usize);
+            x += lanes::<S>();
+        }
     }
 }
 
+/// The rows of an area that lie in one band.
+#[derive(Clone, Copy)]
+struct Rows<'a> {
+    /// From the start of the first to the end of the band.
+    pixels: &'a [Color],
+    stride: usize,
+    /// Which row of the band the first is.
+    first: usize,
+    count: usize,
+    right: i32,
+}
+
 impl Canvas<'_> {
-    /// Which pixels match in one vector's width of `area`, from its left. The area lies in one band,
-    /// and bit 0 is the band's first row.
     #[inline(always)]
-    fn sift_tile<S: Simd>(&self, simd: S, sieve: &Sieve, area: Rect) -> Lanes<S> {
-        let (width, first_row) = (self.size().width as usize, area.top as usize % TILE_ROWS as usize);
-        let band = self.storage.band(area.top as usize / TILE_ROWS as usize);
-        let (start, rows, count) =
-            (first_row * width + area.left as usize, (area.bottom - area.top) as usize, lanes::<S>() as usize);
-        // The last vectors of a band overhang it. Seeing to that in the loop would put its registers on the stack.
-        let padded;
-        let (pixels, stride) = if start + (rows - 1) * width + count <= band.len() {
-            (&band[start..], width)
-        } else {
-            padded = padded_rows(&band[start..], width);
-            (padded.as_flattened(), MAX_LANES)
-        };
-        let mut found = splat(simd, 0);
-        for &range in &sieve.ranges {
-            let mut bit = splat(simd, 1 << first_row);
-            for row in 0..rows {
-                let pixels = from_pixels(simd, &pixels[row * stride..row * stride + count]);
-                let matched = Sieve::matches(simd, pixels, range) & !(pixels | ALPHA).simd_eq(sieve.paper);
-                found |= matched.select(bit, splat(simd, 0));
-                bit <<= 1;
-            }
+    fn rows_of(&self, area: Rect, band_top: i32) -> Rows<'_> {
+        let (stride, first) = (self.size().width as usize, (area.top - band_top).max(0) as usize);
+        let count = (area.bottom - band_top).min(TILE_ROWS) as usize - first;
+        Rows {
+            pixels: &self.storage.band((band_top / TILE_ROWS) as usize)[first * stride..],
+            stride,
+            first,
+            count,
+            right: area.right,
         }
-        between(simd, area.left, area.left, area.right).select(found, splat(simd, 0))
     }
 
     /// Brings `area` of `mask` up to date. The mask's top must be the top of a band.
@@ -80,20 +114,9 @@ impl Canvas<'_> {
         let (first, last) = ((area.top - bounds.top) / TILE_ROWS, (area.bottom - 1 - bounds.top) / TILE_ROWS);
         let tile_rows = mask.tile_rows_mut().zip(tops).skip(first as usize).take((last - first + 1) as usize);
         parallel::for_each(tile_rows, area.size().area() >= PIXELS_FOR_THREADS, |(words, top)| {
-            let part = Rect { top: area.top.max(top), bottom: area.bottom.min(top + TILE_ROWS), ..area };
-            with_simd!(self.instructions, simd => self.sift_row(simd, sieve, part, &mut words[(area.left - bounds.left) as usize..]));
+            let (rows, words) = (self.rows_of(area, top), &mut words[(area.left - bounds.left) as usize..]);
+            with_simd!(self.instructions, simd => sieve.update(simd, rows, area.left, words));
         });
-    }
-
-    #[inline(always)]
-    fn sift_row<S: Simd>(&self, simd: S, sieve: &Sieve, area: Rect, words: &mut [u32]) {
-        let rows = bit_range(area.top % TILE_ROWS, area.top % TILE_ROWS + area.height());
-        for left in (area.left..area.right).step_by(lanes::<S>() as usize) {
-            let index = (left - area.left) as usize;
-            let before = load_words(simd, words, index);
-            let kept = between(simd, left, left, area.right).select(before & !rows, before);
-            store_words::<S>(kept | self.sift_tile(simd, sieve, Rect { left, ..area }), words, index);
-        }
     }
 
     /// The pixels of `area` that match.
@@ -109,22 +132,21 @@ impl Canvas<'_> {
     #[inline(always)]
     pub(crate) fn sift_around<S: Simd>(&self, simd: S, sieve: &Sieve, area: Rect, own: Placed) -> Option<Mask> {
         let area = area.intersection(self.bounds());
-        let bounds = Rect { top: area.top & -TILE_ROWS, ..area };
-        let mut mask = None;
-        if area.is_empty() {
-            return None;
-        }
-        for top in (bounds.top..bounds.bottom).step_by(TILE_ROWS as usize) {
-            for left in (area.left..area.right).step_by(lanes::<S>() as usize) {
-                let tile = Rect::new((left, top), (lanes::<S>(), TILE_ROWS));
-                let foreign = if tile.meets(own.bounds()) { !own.tile(simd, left, top) } else { splat(simd, u32::MAX) };
+        let (bounds, mut mask) = (Rect { top: area.top & -TILE_ROWS, ..area }, None);
+        let mut top = bounds.top;
+        while top < area.bottom && !area.is_empty() {
+            let (rows, own, mut x) = (self.rows_of(area, top), own.tile_row(top), area.left);
+            while x < area.right {
+                let foreign = !own.tile(simd, x);
                 if any_bits::<S>(foreign) {
-                    let found = foreign & self.sift_tile(simd, sieve, tile.intersection(area));
+                    let found = foreign & sieve.tile(simd, rows, x);
                     if any_bits::<S>(found) {
-                        mask.get_or_insert_with(|| Mask::new(bounds)).set_tile::<S>(left, top, found);
+                        mask.get_or_insert_with(|| Mask::new(bounds)).set_tile::<S>(x, top, found);
                     }
                 }
+                x += lanes::<S>();
             }
+            top += TILE_ROWS;
         }
         mask
     }

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rayon::iter::Either;
 
 use crate::shape::TILE_ROWS;
-use crate::{Color, Error, Rect, Result, Size};
+use crate::{Color, Error, Point, Rect, Result, Size};
 
 /// One cache line of pixels. Whole-vector stores are twice as fast when they do not straddle two.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -133,6 +133,19 @@ impl<'a> Storage<'a> {
             Memory::Owned(lines) => &cast_slice(lines)[extent],
             Memory::Borrowed(pixels) => &pixels[extent],
             Memory::Shared { bands, .. } => &cast_slice(&bands[index])[..extent.len()],
+        }
+    }
+
+    /// A pixel that is in bounds.
+    #[inline(always)]
+    pub fn pixel(&self, at: Point) -> Color {
+        let (x, y, width) = (at.x as u32 as usize, at.y as u32 as usize, self.size.width as u32 as usize);
+        match &self.memory {
+            Memory::Owned(lines) => cast_slice(lines)[y * width + x],
+            Memory::Borrowed(pixels) => pixels[y * width + x],
+            Memory::Shared { bands, .. } => {
+                cast_slice(&bands[y / TILE_ROWS as usize])[y % TILE_ROWS as usize * width + x]
+            }
         }
     }
 

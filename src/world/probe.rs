@@ -6,7 +6,7 @@ use super::movers::Body;
 use super::{MaterialId, MoverId, Thing, World};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
-use crate::probe::{Seen, Terrain, empty_strips, ray_normal, sweep};
+use crate::probe::{Ahead, Run, Seen, Terrain, ray_normal, sweep};
 use crate::shape::Placed;
 use crate::{Error, Point, Ray, RayHit, Rect, Result, Side, Silhouette, Sweep};
 
@@ -88,10 +88,37 @@ impl<'a> Surveyed<'a> {
     }
 
     #[inline(always)]
+    fn find_movers<S: Simd>(&mut self, simd: S, area: Rect) {
+        let WorldProbe { world, viewer, sees_movers } = self.probe;
+        self.near.clear();
+        if sees_movers && !world.movers.bodies.is_empty() {
+            world.movers.grid.lookup().each(
+                simd,
+                area,
+                viewer,
+                #[inline(always)]
+                |slot| {
+                    let other = &world.movers.bodies[slot];
+                    if viewer.is_none_or(|body| body.response_to(other).blocks()) {
+                        self.near.push(other);
+                    }
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
     fn blocks(&self, seen: Seen<MaterialId>, strip: Rect, side: Side) -> bool {
         let WorldProbe { world, viewer, .. } = self.probe;
         viewer.is_none_or(|body| body.kind.responses.to_material(seen.with).blocks())
             && world.scenery.counts(viewer, seen, strip, side)
+    }
+
+    /// The first pixel of the scenery in a strip that blocks, where some do not.
+    #[cold]
+    fn first_blocking(&self, strip: Placed, side: Side) -> Option<Seen<Thing>> {
+        let firsts = self.probe.world.scenery.materials_under(strip, |seen| self.blocks(seen, strip.bounds(), side));
+        firsts.first().map(|seen| seen.widen())
     }
 
     fn mover_seen(body: &Body, at: Point) -> Seen<Thing> {
@@ -113,23 +140,8 @@ impl Terrain for Surveyed<'_> {
 
     #[inline(always)]
     fn survey<S: Simd>(&mut self, simd: S, area: Rect) -> bool {
-        let WorldProbe { world, viewer, sees_movers } = self.probe;
-        self.scenery_near = world.scenery.solid.any_in(simd, area);
-        self.near.clear();
-        if sees_movers && !world.movers.bodies.is_empty() {
-            world.movers.grid.lookup().each(
-                simd,
-                area,
-                viewer,
-                #[inline(always)]
-                |slot| {
-                    let other = &world.movers.bodies[slot];
-                    if viewer.is_none_or(|body| body.response_to(other).blocks()) {
-                        self.near.push(other);
-                    }
-                },
-            );
-        }
+        self.scenery_near = self.probe.world.scenery.solid.any_in(simd, area);
+        self.find_movers(simd, area);
         self.scenery_near || !self.near.is_empty()
     }
 
@@ -140,12 +152,10 @@ impl Terrain for Surveyed<'_> {
         if self.scenery_near
             && let Some(at) = strip.first_shared(simd, scenery.solid())
         {
-            let blocks = |seen| self.blocks(seen, strip.bounds(), side);
-            let seen = scenery
-                .seen(at)
-                .filter(|&seen| blocks(seen))
-                .or_else(|| scenery.materials_under(strip, blocks).first().copied());
-            first = seen.map(Seen::widen);
+            first = match scenery.read(at) {
+                Some(seen) if self.blocks(seen, strip.bounds(), side) => Some(seen.widen()),
+                _ => self.first_blocking(strip, side),
+            };
         }
         for body in &self.near {
             if let Some(at) = strip.first_shared(simd, body.placed()) {
@@ -159,19 +169,21 @@ impl Terrain for Surveyed<'_> {
     }
 
     #[inline(always)]
-    fn empty_strips<S: Simd>(&self, simd: S, strip: Placed, side: Side, most: i32) -> i32 {
-        let mut empty = most;
-        let scenery = self.scenery_near.then(|| self.probe.world.scenery.solid());
-        for obstacles in scenery.into_iter().chain(self.near.iter().map(|body| body.placed())) {
-            empty = empty.min(empty_strips(simd, strip, side, most, obstacles));
+    fn look_along<S: Simd>(&mut self, simd: S, run: Run) -> Ahead {
+        self.find_movers(simd, run.area());
+        let mut first = run.first_in(simd, self.probe.world.scenery.solid());
+        for body in &self.near {
+            first = first.min(run.first_in(simd, body.placed()));
         }
-        empty
+        first
     }
 
     #[inline(always)]
-    fn read_pixel(&self, at: Point, side: Side) -> Option<Seen<Thing>> {
+    fn read_pixel(&self, at: Point, strip: Rect, side: Side) -> Option<Seen<Thing>> {
         let scenery = &self.probe.world.scenery;
-        if let Some(seen) = scenery.seen(at).filter(|&seen| self.blocks(seen, Rect::pixel(at), side)) {
+        if let Some(seen) = scenery.seen(at)
+            && self.blocks(seen, strip, side)
+        {
             return Some(seen.widen());
         }
         let mut covering = self.near.iter().filter(|body| body.placed().contains(at));

@@ -65,9 +65,12 @@ impl Scenery {
 
     #[inline(always)]
     pub fn seen(&self, at: Point) -> Option<Seen<MaterialId>> {
-        if !self.solid.contains(at) {
-            return None;
-        }
+        if self.solid.contains(at) { self.read(at) } else { None }
+    }
+
+    /// As [`Self::seen`], without asking the index first.
+    #[inline(always)]
+    pub fn read(&self, at: Point) -> Option<Seen<MaterialId>> {
         let color = self.canvas.pixel(at);
         self.palette.classify(color).map(|index| Seen { with: MaterialId(index as u16), at, color })
     }
@@ -110,7 +113,7 @@ impl Scenery {
     /// Whether a pixel of a strip, whose bounds are given, is there at all for this mover.
     /// Its own fresh trail is not. A one-way material is there only where its surface meets the
     /// very front of the mover: under the feet, or at the feet of a walker going up its slope.
-    #[inline]
+    #[inline(always)]
     pub fn counts(&self, body: Option<&Body>, seen: Seen<MaterialId>, strip: Rect, side: Side) -> bool {
         if body.is_some_and(|body| body.has_just_laid(seen.at, seen.color)) {
             return false;

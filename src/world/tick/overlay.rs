@@ -30,10 +30,9 @@ impl<S: Simd> Overlay<S> {
     #[inline(always)]
     pub fn add(&mut self, pixels: Placed) {
         let (simd, Rect { left, top, right, .. }) = (self.simd, self.area);
-        let mut column = 0;
+        let (row, mut column) = (pixels.tile_row(top), 0);
         loop {
-            let tile =
-                load_words(simd, &self.columns, column % WIDTH) | pixels.any_tile(simd, left + column as i32, top);
+            let tile = load_words(simd, &self.columns, column % WIDTH) | row.tile(simd, left + column as i32);
             store_words::<S>(tile, &mut self.columns, column % WIDTH);
             column += lanes::<S>() as usize;
             if left + column as i32 >= right {
