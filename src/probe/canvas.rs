@@ -67,7 +67,7 @@ impl Probe<'_> {
     /// The pixels that it covers at the start never block it, so it may already have been drawn.
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Obstacle> {
         let (mut terrain, motion) =
-            (Surveyed { probe: self, own: Some(body.placed()), obstacles: None }, motion.into());
+            (Surveyed { probe: self, own: Some(body.placed()), obstacles: None }, body.reachable(motion.into()));
         with_simd!(self.canvas.instructions, simd => sweep(simd, &mut terrain, body, motion))
     }
 

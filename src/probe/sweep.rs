@@ -25,6 +25,18 @@ pub struct Sweep<T> {
     pub hit: Option<Hit<T>>,
 }
 
+impl<T> Sweep<T> {
+    #[inline(always)]
+    fn advance(&mut self, motion: Point) {
+        (self.position, self.remaining) = (self.position + motion, self.remaining - motion);
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.hit.is_some() || self.remaining == Point::ZERO
+    }
+}
+
 /// The first blocking pixel of a strip. Anything drawn comes before the edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit<T> {
@@ -108,6 +120,15 @@ pub(crate) fn first_beyond(stencil: &Stencil, frame: Rect, at: Point, side: Side
     points.find(|&point| Rect::pixel(point).sticks_out(frame, side)).unwrap_or(at)
 }
 
+impl Silhouette {
+    /// As much of a motion as keeps it within the limits.
+    #[inline(always)]
+    pub(crate) fn reachable(&self, motion: Point) -> Point {
+        (self.position + motion.clamped()).clamped() - self.position
+    }
+}
+
+/// The motion must be [reachable](Silhouette::reachable).
 #[inline(always)]
 pub(crate) fn sweep<S: Simd, T: Terrain>(
     simd: S,
@@ -116,53 +137,65 @@ pub(crate) fn sweep<S: Simd, T: Terrain>(
     motion: Point,
 ) -> Sweep<T::Thing> {
     // A silhouette without pixels has no strips, so nothing can stop it.
-    let motion = (body.position + motion.clamped()).clamped() - body.position;
+
     if body.area() == 0 {
         return Sweep { position: body.position + motion, remaining: Point::ZERO, hit: None };
     }
-    let (stencil, goal, mut at) = (&*body.stencil, body.position + motion, body.position);
-    if motion.x == 0 || motion.y == 0 {
-        let side = Side::on_axis(usize::from(motion.x == 0), motion.x + motion.y > 0);
-        let (strip, mut left) = (&stencil.strip(side).mask, (motion.x + motion.y).abs());
-        while left >= FEWEST_AT_ONCE {
-            let leg = Run { strip: strip.at(at), side, steps: left.min(LEG) };
-            if !terrain.bounds().encloses(leg.area()) {
-                break;
-            }
-            let run = Run { steps: left.min(RUN), ..leg };
-            let steps = if left > RUN && !terrain.survey(simd, leg.area()) {
-                leg.steps
-            } else if let Some((free, pixel)) = run.locate(terrain.look_along(simd, run)) {
-                let (at, strip) = (at + side.step() * free, strip.at(at + side.step() * free));
-                if let Some(seen) = terrain.read_pixel(pixel, strip.bounds(), side) {
-                    return Sweep { position: at, remaining: goal - at, hit: Some(seen.hit(side)) };
-                }
-                return follow_apart(simd, terrain, stencil, at, goal - at);
-            } else {
-                run.steps
-            };
-            (at, left) = (at + side.step() * steps, left - steps);
-        }
+    let mut sweep = Sweep { position: body.position, remaining: motion, hit: None };
+    if (motion.x + motion.y).abs() <= RUN {
+        run_straight(simd, terrain, &body.stencil, &mut sweep);
     }
-    if at == goal {
-        return Sweep { position: at, remaining: Point::ZERO, hit: None };
-    }
-    follow_apart(simd, terrain, stencil, at, goal - at)
+    if sweep.is_over() { sweep } else { go_on(simd, terrain, &body.stencil, sweep.position, sweep.remaining) }
 }
 
-/// Inlined, this would have every straight sweep set up for it.
+/// The rest of a sweep. Most are one short run, and would have to set up for this if it were inlined.
 #[inline(never)]
-fn follow_apart<S: Simd, T: Terrain>(
+fn go_on<S: Simd, T: Terrain>(
     simd: S,
     terrain: &mut T,
     stencil: &Stencil,
-    at: Point,
-    motion: Point,
+    position: Point,
+    remaining: Point,
 ) -> Sweep<T::Thing> {
     simd.vectorize(
         #[inline(always)]
-        || follow(simd, terrain, stencil, at, Path::straight(motion)),
+        || {
+            let mut sweep = Sweep { position, remaining, hit: None };
+            while run_straight(simd, terrain, stencil, &mut sweep) {}
+            if sweep.is_over() {
+                sweep
+            } else {
+                follow(simd, terrain, stencil, sweep.position, Path::straight(sweep.remaining))
+            }
+        },
     )
+}
+
+/// Takes a sweep along one axis for a run or an empty leg, within the frame. True if all those steps were free.
+#[inline(always)]
+fn run_straight<S: Simd, T: Terrain>(simd: S, terrain: &mut T, stencil: &Stencil, sweep: &mut Sweep<T::Thing>) -> bool {
+    let Point { x, y } = sweep.remaining;
+    let (side, length) = (Side::on_axis(usize::from(x == 0), x + y > 0), (x + y).abs());
+    if x != 0 && y != 0 || length < FEWEST_AT_ONCE {
+        return false;
+    }
+    let leg = Run { strip: stencil.strip(side).mask.at(sweep.position), side, steps: length.min(LEG) };
+    if !terrain.bounds().encloses(leg.area()) {
+        return false;
+    }
+    if length > RUN && !terrain.survey(simd, leg.area()) {
+        sweep.advance(side.step() * leg.steps);
+        return true;
+    }
+    let run = Run { steps: length.min(RUN), ..leg };
+    let Some((free, pixel)) = run.locate(terrain.look_along(simd, run)) else {
+        sweep.advance(side.step() * run.steps);
+        return true;
+    };
+    sweep.advance(side.step() * free);
+    sweep.hit =
+        terrain.read_pixel(pixel, run.strip.bounds().moved(side.step() * free), side).map(|seen| seen.hit(side));
+    false
 }
 
 #[inline(always)]

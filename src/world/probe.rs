@@ -33,7 +33,7 @@ pub struct WorldProbe<'a> {
 impl World {
     /// A probe that every material, every mover and the edge block.
     pub fn probe(&self) -> WorldProbe<'_> {
-        WorldProbe { world: self, viewer: None, sees_movers: true }
+        WorldProbe { world: self, viewer: None, sees_movers: self.movers.count() > 0 }
     }
 
     /// A probe that is blocked by what blocks this mover, and never by the mover itself.
@@ -50,8 +50,8 @@ impl WorldProbe<'_> {
 
     /// As [`Probe::sweep`](crate::Probe::sweep).
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Thing> {
-        let motion = motion.into();
-        with_simd!(self.world.scenery.canvas.instructions, simd => sweep(simd, &mut Surveyed::new(*self), body, motion))
+        let motion = body.reachable(motion.into());
+        with_simd!(self.world.scenery.canvas.instructions, simd => sweep(simd, &mut Surveyed::new(self), body, motion))
     }
 
     /// [`sweep`](Self::sweep) for each body and motion, on the current rayon pool.
@@ -61,7 +61,7 @@ impl WorldProbe<'_> {
 
     /// The nearest thing on a ray.
     pub fn cast(&self, ray: Ray) -> Option<RayHit<Thing>> {
-        let (world, mut terrain) = (self.world, Surveyed::new(*self));
+        let (world, mut terrain) = (self.world, Surveyed::new(self));
         with_simd!(world.scenery.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Thing::Edge => (-hit.side.step()).into(),
             Thing::Mover(id) => ray_normal(hit.at, hit.side, ray.direction, |at| world.movers.bodies[id.slot()].placed().contains(at)),
@@ -76,22 +76,22 @@ impl WorldProbe<'_> {
 }
 
 struct Surveyed<'a> {
-    probe: WorldProbe<'a>,
+    probe: &'a WorldProbe<'a>,
     scenery_near: bool,
     near: SmallVec<[&'a Body; 4]>,
 }
 
 impl<'a> Surveyed<'a> {
     #[inline(always)]
-    fn new(probe: WorldProbe<'a>) -> Self {
+    fn new(probe: &'a WorldProbe<'a>) -> Self {
         Self { probe, scenery_near: false, near: SmallVec::new() }
     }
 
     #[inline(always)]
     fn find_movers<S: Simd>(&mut self, simd: S, area: Rect) {
-        let WorldProbe { world, viewer, sees_movers } = self.probe;
+        let WorldProbe { world, viewer, .. } = *self.probe;
         self.near.clear();
-        if sees_movers && !world.movers.bodies.is_empty() {
+        if self.probe.sees_movers {
             world.movers.grid.lookup().each(
                 simd,
                 area,
@@ -107,9 +107,24 @@ impl<'a> Surveyed<'a> {
         }
     }
 
+    #[inline(never)]
+    fn first_among_movers<S: Simd>(&mut self, simd: S, run: Run) -> Ahead {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.find_movers(simd, run.area());
+                let mut first = Ahead::NOTHING;
+                for body in &self.near {
+                    first = first.min(run.first_in(simd, body.placed()));
+                }
+                first
+            },
+        )
+    }
+
     #[inline(always)]
     fn blocks(&self, seen: Seen<MaterialId>, strip: Rect, side: Side) -> bool {
-        let WorldProbe { world, viewer, .. } = self.probe;
+        let WorldProbe { world, viewer, .. } = *self.probe;
         viewer.is_none_or(|body| body.kind.responses.to_material(seen.with).blocks())
             && world.scenery.counts(viewer, seen, strip, side)
     }
@@ -170,12 +185,8 @@ impl Terrain for Surveyed<'_> {
 
     #[inline(always)]
     fn look_along<S: Simd>(&mut self, simd: S, run: Run) -> Ahead {
-        self.find_movers(simd, run.area());
-        let mut first = run.first_in(simd, self.probe.world.scenery.solid());
-        for body in &self.near {
-            first = first.min(run.first_in(simd, body.placed()));
-        }
-        first
+        let among_movers = if self.probe.sees_movers { self.first_among_movers(simd, run) } else { Ahead::NOTHING };
+        run.first_in(simd, self.probe.world.scenery.solid()).min(among_movers)
     }
 
     #[inline(always)]
