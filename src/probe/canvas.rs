@@ -1,7 +1,7 @@
 //! Probing a bare canvas.
 
 use super::sweep::{Seen, Sweep, Terrain, sweep};
-use super::{Ahead, Ray, RayHit, Run, ray_normal};
+use super::{Ahead, PATCH, Ray, RayHit, Run, Solid, ray_normal};
 use crate::base::parallel;
 use crate::base::simd::{Simd, with_simd};
 use crate::raster::Sieve;
@@ -101,7 +101,7 @@ impl Probe<'_> {
         let mut terrain = Surveyed { probe: self, own: None, obstacles: None };
         with_simd!(self.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Obstacle::Edge => (-hit.side.step()).into(),
-            Obstacle::Rule(_) => ray_normal(hit.at, hit.side, ray.direction, #[inline(always)] |point| self.seen(point).is_some()),
+            Obstacle::Rule(_) => ray_normal(hit.at, hit.side, ray.direction, self),
         }))
     }
 
@@ -117,6 +117,17 @@ impl Probe<'_> {
             return None;
         }
         self.palette.classify(color).map(|rule| Seen { with: Obstacle::Rule(rule), at, color })
+    }
+}
+
+impl Solid for Probe<'_> {
+    #[inline(always)]
+    fn contains(&self, point: Point) -> bool {
+        self.seen(point).is_some()
+    }
+
+    fn columns(&self, area: Rect) -> [u32; PATCH] {
+        self.canvas.sift(&self.sieve, area).at(Point::ZERO).columns(area)
     }
 }
 

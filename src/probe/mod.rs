@@ -9,7 +9,7 @@ mod strip;
 mod sweep;
 
 pub use canvas::{Obstacle, Overlap, Probe};
-pub(crate) use normal::{estimate_normal, ray_normal};
+pub(crate) use normal::{PATCH, Solid, estimate_normal, ray_normal};
 pub(crate) use path::Path;
 pub use ray::{Ray, RayHit};
 pub(crate) use straight::{Ahead, Run};

@@ -4,12 +4,15 @@
 //! the few pixels around the contact: a surface faces away from where its mass is. But a corner has
 //! mass on one side and no slope, so each surface is first asked whether it is a level face.
 
-use crate::base::simd::set_bits;
-use crate::{Point, Side, Vec2};
+use crate::base::simd::bit_range;
+use crate::shape::Placed;
+use crate::{Point, Rect, Side, Vec2};
 
 /// How far around a contact the surfaces are examined.
 const RADIUS: i32 = 8;
 const ROWS: usize = 2 * RADIUS as usize;
+/// The side of a square that holds that disc.
+pub(crate) const PATCH: usize = ROWS + 1;
 /// The rows of that disc, round the middle of a run of even and of odd length.
 const DISCS: [[u32; ROWS]; 2] = {
     let (mut discs, mut index) = ([[0; ROWS]; 2], 0);
@@ -24,39 +27,57 @@ const DISCS: [[u32; ROWS]; 2] = {
 /// The least rise or drop that is the end of a face rather than part of a slope.
 const SHEER: i32 = 4;
 
+/// The pixels of something that is in a contact.
+pub(crate) trait Solid {
+    fn contains(&self, point: Point) -> bool;
+
+    /// The columns of an area of up to [`PATCH`] pixels each way, as [`Mask`](crate::shape::Mask) words.
+    fn columns(&self, area: Rect) -> [u32; PATCH];
+}
+
+impl Solid for Placed<'_> {
+    #[inline(always)]
+    fn contains(&self, point: Point) -> bool {
+        Placed::contains(*self, point)
+    }
+
+    fn columns(&self, area: Rect) -> [u32; PATCH] {
+        std::array::from_fn(|column| self.word(area.left + column as i32, area.top) & bit_range(0, area.height()))
+    }
+}
+
+/// One pixel.
+impl Solid for Point {
+    fn contains(&self, point: Point) -> bool {
+        *self == point
+    }
+
+    fn columns(&self, area: Rect) -> [u32; PATCH] {
+        let Point { x, y } = *self - area.position();
+        std::array::from_fn(|column| if area.contains(*self) && column as i32 == x { 1 << y } else { 0 })
+    }
+}
+
 /// The unit normal out of `other`, over the whole contact. `contact` is the pixels of the mover's
 /// strip on `side` that belong to `other`; they are sorted in passing.
-pub(crate) fn estimate_normal(
-    contact: &mut [Point],
-    side: Side,
-    mover: impl Fn(Point) -> bool,
-    other: impl Fn(Point) -> bool,
-) -> Vec2 {
-    let (ahead, sideways) = (side.step(), side.sideways());
+pub(crate) fn estimate_normal(contact: &mut [Point], side: Side, mover: &impl Solid, other: &impl Solid) -> Vec2 {
+    let sideways = side.sideways();
     if side.is_horizontal() {
         contact.sort_unstable_by_key(|point| (point.x, point.y));
     }
     let mut sum = Vec2::ZERO;
     for run in contact.chunk_by(|&a, &b| b == a + sideways) {
         let length = run.len() as i32;
-        let near = Surface::new(
-            length,
-            #[inline(always)]
-            |along, depth| mover(run[0] + sideways * along - ahead * (depth + 1)),
-        );
-        let far = Surface::new(
-            length,
-            #[inline(always)]
-            |along, depth| other(run[0] + sideways * along + ahead * depth),
-        );
+        let near = Surface { solid: mover, start: run[0] - side.step(), length, inward: side.opposite() };
+        let far = Surface { solid: other, start: run[0], length, inward: side };
         sum += between(&near, &far).normalized() * length as f32;
     }
     in_world(sum, side)
 }
 
 /// The unit normal of the surface that a ray going in `direction` met at `at`.
-pub(crate) fn ray_normal(at: Point, side: Side, direction: Vec2, solid: impl Fn(Point) -> bool) -> Vec2 {
-    let normal = estimate_normal(&mut [at], side, |point| point == at - side.step(), solid);
+pub(crate) fn ray_normal(at: Point, side: Side, direction: Vec2, solid: &impl Solid) -> Vec2 {
+    let normal = estimate_normal(&mut [at], side, &(at - side.step()), solid);
     if normal.dot(direction) < 0.0 { normal } else { (-side.step()).into() }
 }
 
@@ -67,7 +88,7 @@ fn in_world(inward: Vec2, side: Side) -> Vec2 {
 }
 
 /// The direction into `far`, for one straight run of contact.
-fn between(near: &Surface<impl Fn(i32, i32) -> bool>, far: &Surface<impl Fn(i32, i32) -> bool>) -> Vec2 {
+fn between(near: &Surface<impl Solid>, far: &Surface<impl Solid>) -> Vec2 {
     let mirrored = |mass: Vec2| Vec2::new(-mass.x, mass.y);
     match (near.face(), far.face()) {
         (Face::Wide, _) | (_, Face::Wide) | (Face::Cornered, Face::Cornered) => Vec2::new(0.0, 1.0),
@@ -85,9 +106,11 @@ fn between(near: &Surface<impl Fn(i32, i32) -> bool>, far: &Surface<impl Fn(i32,
 }
 
 /// One side of a run of contact. The run is `0..length` at depth 0, and depth goes into the solid.
-struct Surface<F> {
+struct Surface<'a, T> {
+    solid: &'a T,
+    start: Point,
     length: i32,
-    solid: F,
+    inward: Side,
 }
 
 enum Face {
@@ -105,17 +128,32 @@ struct Mass {
     whole: bool,
 }
 
-impl<F: Fn(i32, i32) -> bool> Surface<F> {
+impl<T: Solid> Surface<'_, T> {
     #[inline(always)]
-    fn new(length: i32, solid: F) -> Self {
-        Self { length, solid }
+    fn pixel(&self, along: i32, depth: i32) -> Point {
+        self.start + self.inward.sideways() * along + self.inward.step() * depth
+    }
+
+    /// The solid from `first` on along the run: a word for each depth from `-RADIUS`.
+    fn rows(&self, first: i32) -> [u32; ROWS] {
+        let [near, far] =
+            [self.pixel(first, -RADIUS), self.pixel(first + PATCH as i32 - 1, RADIUS - 1)].map(Rect::pixel);
+        let columns = self.solid.columns(near.union(far));
+        std::array::from_fn(|row| {
+            let place = if self.inward.sign() > 0 { row } else { ROWS - 1 - row };
+            if self.inward.is_horizontal() {
+                columns[place]
+            } else {
+                columns.iter().zip(0..).fold(0, |bits, (column, along)| bits | (column >> place & 1) << along)
+            }
+        })
     }
 
     fn face(&self) -> Face {
         let mut face = Face::Wide;
         for (start, step) in [(-1, -1), (self.length, 1)] {
             for along in (0..RADIUS).map(|offset| start + offset * step) {
-                let solid = |depth| (self.solid)(along, depth);
+                let solid = |depth| self.solid.contains(self.pixel(along, depth));
                 if solid(-1) {
                     if !(-SHEER..-1).all(solid) {
                         return Face::Sloped;
@@ -142,12 +180,8 @@ impl<F: Fn(i32, i32) -> bool> Surface<F> {
         let first = self.length / 2 - RADIUS;
         let doubled_x = |column: i32| 2 * (first + column) + 1 - self.length;
         let doubled_y = |row: usize| 2 * (row as i32 - RADIUS) + 1;
-        let (disc, mut open) = (DISCS[self.length as usize % 2], [0_u32; ROWS]);
-        for row in 0..ROWS {
-            for column in set_bits(disc[row]) {
-                open[row] |= u32::from(!(self.solid)(first + column as i32, row as i32 - RADIUS)) << column;
-            }
-        }
+        let (disc, rows) = (DISCS[self.length as usize % 2], self.rows(first));
+        let open: [u32; ROWS] = std::array::from_fn(|row| disc[row] & !rows[row]);
         let mut reached = [0_u32; ROWS + 2];
         reached[RADIUS as usize] = open[RADIUS as usize - 1] & 1 << RADIUS;
         loop {
@@ -156,7 +190,7 @@ impl<F: Fn(i32, i32) -> bool> Surface<F> {
                 let here = before[row + 1];
                 reached[row + 1] = open[row] & (before[row] | before[row + 2] | here | here << 1 | here >> 1);
             }
-            if reached == before {
+            if before.iter().zip(reached).fold(0, |changed, (old, new)| changed | old ^ new) == 0 {
                 break;
             }
         }

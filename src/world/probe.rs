@@ -64,8 +64,8 @@ impl WorldProbe<'_> {
         let (world, mut terrain) = (self.world, Surveyed::new(self));
         with_simd!(world.scenery.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Thing::Edge => (-hit.side.step()).into(),
-            Thing::Mover(id) => ray_normal(hit.at, hit.side, ray.direction, |at| world.movers.bodies[id.slot()].placed().contains(at)),
-            Thing::Material(_) => ray_normal(hit.at, hit.side, ray.direction, world.scenery.surface_for(self.viewer)),
+            Thing::Mover(id) => ray_normal(hit.at, hit.side, ray.direction, &world.movers.bodies[id.slot()].placed()),
+            Thing::Material(_) => ray_normal(hit.at, hit.side, ray.direction, &world.scenery.surface_for(self.viewer)),
         }))
     }
 

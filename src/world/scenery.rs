@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::movers::Body;
 use super::{Material, MaterialId};
-use crate::probe::Seen;
+use crate::base::simd::set_bits;
+use crate::probe::{PATCH, Seen, Solid};
 use crate::raster::{Damage, Sieve};
 use crate::shape::{Mask, Placed};
 use crate::{Canvas, Color, Palette, Point, Rect, Side};
@@ -127,17 +128,45 @@ impl Scenery {
             && self.material_at(seen.at - blocked.step()) != Some(seen.with)
     }
 
-    /// Whether a pixel is part of the surface that this mover, or anything, would meet.
-    pub fn surface_for(&self, body: Option<&Body>) -> impl Fn(Point) -> bool {
-        let blocks = move |material| body.is_none_or(|body| body.kind.responses.to_material(material).blocks());
-        let all_block = (0..self.materials.len()).all(|index| blocks(MaterialId(index as u16)));
-        #[inline(always)]
-        move |point| self.solid.contains(point) && (all_block || self.material_at(point).is_some_and(blocks))
+    /// The part of it that this mover, or anything, would meet.
+    pub fn surface_for<'a>(&'a self, body: Option<&'a Body>) -> Blocking<'a> {
+        let lets_through = |body: &&Body| {
+            (0..self.materials.len()).any(|index| !body.kind.responses.to_material(MaterialId(index as u16)).blocks())
+        };
+        Blocking { scenery: self, chooser: body.filter(lets_through) }
     }
 
     /// A pixel as readouts give it: the background shows wherever nothing is drawn.
     pub fn readout(&self, point: Point, background: Color) -> Color {
         let color = self.canvas.pixel(point);
         if color.a == 0 && background.a > 0 && self.canvas.bounds().contains(point) { background } else { color }
+    }
+}
+
+/// The pixels of the scenery that block.
+pub(super) struct Blocking<'a> {
+    scenery: &'a Scenery,
+    /// The mover, if some materials do not block it.
+    chooser: Option<&'a Body>,
+}
+
+impl Solid for Blocking<'_> {
+    #[inline(always)]
+    fn contains(&self, point: Point) -> bool {
+        let blocks = |body: &Body| {
+            self.scenery.material_at(point).is_some_and(|id| body.kind.responses.to_material(id).blocks())
+        };
+        self.scenery.solid.contains(point) && self.chooser.is_none_or(blocks)
+    }
+
+    fn columns(&self, area: Rect) -> [u32; PATCH] {
+        let mut columns = self.scenery.solid().columns(area);
+        if self.chooser.is_some() {
+            for (column, x) in columns.iter_mut().zip(area.left..) {
+                let passes = set_bits(*column).filter(|&row| !self.contains(Point::new(x, area.top + row as i32)));
+                *column = passes.fold(*column, |column, row| column ^ 1 << row);
+            }
+        }
+        columns
     }
 }

@@ -235,6 +235,14 @@ impl Body {
         self.extra.as_deref().unwrap_or(const { &Extra::NONE })
     }
 
+    /// Whether it has no contact, overlap or crush to keep track of as it moves.
+    #[inline(always)]
+    pub fn is_loose(&self) -> bool {
+        self.extra
+            .as_ref()
+            .is_none_or(|extra| extra.touching.is_empty() && extra.inside.is_empty() && extra.crushed_at.is_none())
+    }
+
     pub fn extra_mut(&mut self) -> &mut Extra {
         self.extra.get_or_insert_with(|| Box::new(Extra::NONE))
     }

@@ -159,8 +159,10 @@ impl Wardrobe {
 
     /// Also works out what follows from the rest of it.
     pub fn kind(&mut self, mut kind: Kind) -> Arc<Kind> {
-        kind.drifts = !(kind.platform || kind.watch || kind.responses.wraps_vertically())
+        let is_animated = kind.costume.frames.len() > 1 || kind.faces_travel;
+        kind.drifts = !(kind.platform || kind.watch || is_animated || kind.responses.wraps_vertically())
             && kind.walk.is_none()
+            && kind.route.is_none()
             && kind.trail.is_none();
         kind.blind = !kind.watch && kind.responses.to_movers().all(|response| response == Response::Ignore);
         if let Some(same) = self.recent_kinds.iter().rev().find(|recent| ***recent == kind) {

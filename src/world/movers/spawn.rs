@@ -91,11 +91,9 @@ impl World {
         };
         movers.platforms.extend(kind.platform.then_some(id));
         movers.players.extend(kind.player.map(|_| id));
-        let needs_extra =
-            mover.pose != Pose::UPRIGHT || kind.costume.frames.len() > 1 || kind.route.is_some() || kind.faces_travel;
         let mut body = Body::new(id, form, kind, (position, mover.velocity));
         (body.mass, body.color, body.visible) = (mover.mass.unwrap_or(body.mass), mover.color, mover.visible);
-        if needs_extra {
+        if mover.pose != Pose::UPRIGHT {
             body.extra_mut().pose = mover.pose;
         }
         movers.grid.insert(&body);

@@ -43,7 +43,7 @@ impl Course {
             slot: body.id.slot() as u32,
             start: Point::new(x, y),
             pressed,
-            may_leap: body.extra.is_none() && !body.kind.watch,
+            may_leap: body.is_loose() && !body.kind.watch,
         }
     }
 

@@ -32,7 +32,8 @@ pub(super) struct Drifters {
 pub(super) fn drifts(body: &Body) -> bool {
     body.kind.drifts
         && body.form.is_small
-        && body.extra.is_none()
+        && body.is_loose()
+        && body.extra.as_ref().is_none_or(|extra| !extra.restless && extra.walking.is_none())
         && body.state == State::Moving
         && body.pressed == Sides::NONE
         && body.velocity != Vec2::ZERO

@@ -77,7 +77,7 @@ impl<'a, S: Simd> Journey<'a, S> {
     #[inline(always)]
     pub fn end(&mut self) {
         let body = self.sight.body;
-        if body.extra.is_some() && self.at != body.position() {
+        if !body.is_loose() && self.at != body.position() {
             self.log.to_review.push(body.id.slot() as u32);
         }
         body.set_position(self.at.clamped());

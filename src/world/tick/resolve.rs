@@ -6,7 +6,7 @@ use super::bounce::{Blow, deflect, exchange, rub};
 use super::contact::{Contact, Impact, Log};
 use super::fate::Fate;
 use super::meetings::Meetings;
-use crate::probe::estimate_normal;
+use crate::probe::{Solid, estimate_normal};
 use crate::shape::Stencil;
 use crate::world::movers::Body;
 use crate::{Event, MoverId, Point, Response, Side, Thing, Vec2, World};
@@ -40,8 +40,8 @@ impl ContactShapes {
         match &mut self.0[mixed as usize % Self::SIZE] {
             Some((same, pixel, normal)) if *same == key => (*pixel, *normal),
             entry => {
-                let covered = |point| other.body.at(offset).contains(point);
-                let (pixel, normal) = contact_shape(mover, Point::ZERO, side, covered, covered);
+                let other = other.body.at(offset);
+                let (pixel, normal) = contact_shape(mover, Point::ZERO, side, |point| other.contains(point), &other);
                 *entry = Some((key, pixel, normal));
                 (pixel, normal)
             }
@@ -55,11 +55,11 @@ fn contact_shape(
     from: Point,
     side: Side,
     touched: impl Fn(Point) -> bool,
-    surface: impl Fn(Point) -> bool,
+    surface: &impl Solid,
 ) -> (Point, Vec2) {
     let mut pixels: SmallVec<[Point; 32]> = mover.strip(side).points(from).filter(|&point| touched(point)).collect();
     let first = pixels.first().copied().unwrap_or(from);
-    (first, estimate_normal(&mut pixels, side, |point| mover.body.at(from).contains(point), surface))
+    (first, estimate_normal(&mut pixels, side, &mover.body.at(from), surface))
 }
 
 /// The normal to use for a contact, or `None` if it is no hit.
@@ -119,7 +119,7 @@ impl World {
             (friction, restitution) = (material.friction, material.bounce.unwrap_or(restitution));
             if new || response == Response::Bounce {
                 let touched = |point| self.scenery.material_at(point) == Some(id);
-                estimate = contact_shape(body.stencil(), from, side, touched, self.scenery.surface_for(Some(body))).1;
+                estimate = contact_shape(body.stencil(), from, side, touched, &self.scenery.surface_for(Some(body))).1;
             }
         }
         let Some(normal) = judge(impact, body.velocity, estimate, again) else { return };

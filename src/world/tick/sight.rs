@@ -255,11 +255,11 @@ impl World {
     }
 
     pub(in crate::world) fn readout(&self, body: &Body, side: Side) -> Strip {
-        let stage = self.stage();
+        let (stage, from) = (self.stage(), body.step_origin(body.position(), side, self.bounds()));
         with_simd!(self.scenery.canvas.instructions, simd => {
             let mut sight = Sight { blind: false, ..Sight::new(simd, &stage, self.movers.grid.lookup(), body) };
-            sight.read(body.position(), side);
-            sight.readout(body.position(), side)
+            sight.read(from, side);
+            sight.readout(from, side)
         })
     }
 
