@@ -181,3 +181,15 @@ fn a_route_goes_round_under_gravity_flying_or_on_foot() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_strip_of_a_mover_about_to_wrap_is_the_one_that_it_then_reads() -> Result<()> {
+    let (mut world, _) = walled((40, 20));
+    world.paint(Rect::new((0, 6), (1, 1)), WALL);
+    let id = world.spawn(block((39, 5), (3, 2)).velocity((1, 0)).watch().on(Target::Edge, Response::Wrap))?;
+    let foreseen = world.mover(id)?.strip(Side::Right);
+    assert_eq!(foreseen.pixels, [(Point::new(0, 5), Color::TRANSPARENT), (Point::new(0, 6), WALL)]);
+    world.tick();
+    assert_eq!(world.strips(), [(id, foreseen)]);
+    Ok(())
+}

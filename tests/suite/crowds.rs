@@ -94,6 +94,9 @@ proptest! {
             let shape = Silhouette::new(Shape::Union(vec![ragged(&mut random, largest, WALL).at((0, 0)).into()]))?;
             ids.extend(world.scatter(always(Mover::new(shape), Response::Stop), count, world.bounds(), &mut random)?);
         }
+        // A swarm, with more in one cell of the grid than a bucket holds.
+        let (gnat, swarm) = (always(block((0, 0), (1, 1)), Response::Stop), Rect::new((30, 100), (60, 40)));
+        ids.extend(world.scatter(gnat, 90, swarm, &mut random)?);
         for _ in 0..12 {
             // Putting each where it is forgets its contacts, so that every hit is a new one.
             let velocities: Vec<_> = ids.iter().map(|_| { let most = [2, 9, 60][random.int(0..3) as usize]; point_in(&mut random, Rect::default().grown(most)) }).collect();
@@ -159,6 +162,50 @@ proptest! {
             world.add_material(Material::new("all", Rule::Any))?;
             let found: Vec<_> = world.probe().sweep_all(&moves).iter().map(|sweep| (sweep.position, sweep.hit.map(|hit| hit.at))).collect();
             prop_assert_eq!(&found, &expected);
+        }
+    }
+
+    #[test]
+    fn a_sweep_passes_what_its_mover_does_and_names_what_stops_it(seed: u64) {
+        let (sets, mut random) = (InstructionSet::available(), Random::new(seed));
+        let mut world = cluttered(&mut random, (200, 200), sets[seed as usize % sets.len()]);
+        let water = world.add_material(Material::new("water", Color::BLUE))?;
+        (0..6).for_each(|_| world.paint(Circle::new(point_in(&mut random, world.bounds()), 9.0), Color::BLUE));
+        let viewer = world.spawn(block((0, 0), (1, 1)).on(water, Response::Pass))?;
+        for _ in 0..12 {
+            world.spawn(Mover::sprite(&ragged(&mut random, 20, Color::RED)).at(point_in(&mut random, Rect::new((0, 0), (175, 175)))))?;
+        }
+        let blocker = |at: Point| {
+            world.things_at(at).into_iter().find(|thing| ![water.into(), viewer.into(), Thing::Edge].contains(thing))
+        };
+        for (body, motion) in probing::moves(&mut random, world.bounds(), 90) {
+            let sweep = world.probe_as(viewer)?.sweep(&body, motion);
+            let expected = naive::sweep(world.bounds(), |at| blocker(at).is_some(), &body, motion);
+            prop_assert_eq!((sweep.position, sweep.hit.map(|hit| hit.at)), expected);
+            prop_assert!(sweep.hit.is_none_or(|hit| hit.with == blocker(hit.at).unwrap_or(Thing::Edge)));
+        }
+    }
+
+    #[test]
+    fn movers_are_drawn_by_id_as_their_silhouettes_are(seed: u64, width in 1..90, height in 1..90) {
+        let (mut world, mut random) = (World::new((100, 100))?, Random::new(seed));
+        for largest in [3, 7, 15, 40, 7] {
+            let mover = Mover::new(ragged(&mut random, largest, WALL).at((0, 0)));
+            for _ in 0..random.int(1..40) {
+                let color = Color::hex(random.int(0..1 << 24) as u32).with_alpha([255, 255, 255, 90, 0][random.int(0..5) as usize]);
+                world.spawn(mover.clone().color(color).at(point_in(&mut random, world.bounds().grown(9))))?;
+            }
+        }
+        let origin = point_in(&mut random, Rect::default().grown(20));
+        let expected: Vec<_> = Rect::new(origin, (width, height)).points().map(|at| {
+            let covering = world.movers().filter(|mover| mover.silhouette().contains(at));
+            covering.fold(Color::TRANSPARENT, |under, mover| naive::blend(mover.color(), under))
+        }).collect();
+        for instructions in InstructionSet::available() {
+            let mut view = Canvas::new((width, height))?;
+            view.set_instruction_set(instructions);
+            world.render_from(origin, &mut view);
+            prop_assert_eq!(&view.read(view.bounds()).collect::<Vec<_>>(), &expected);
         }
     }
 }

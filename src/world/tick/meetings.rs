@@ -48,7 +48,7 @@ impl Meetings {
     }
 
     /// The entry for a meeting, and whether it was there already.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, body: &mut Body, with: Thing) -> (&mut Meeting, bool) {
         let found = self.find(body, with);
         if found.is_none() {

@@ -6,7 +6,7 @@
 use super::course::Course;
 use super::sight::Stage;
 use crate::base::simd::Simd;
-use crate::shape::{TILE_ROWS, Window};
+use crate::shape::{Mask, TILE_ROWS, Window};
 use crate::world::movers::{Lookup, Spot};
 use crate::{Point, Rect};
 
@@ -46,9 +46,11 @@ impl Outlook {
             let body = &stage.bodies[course.slot as usize];
             (self.bounds[index], self.travel[index]) = (body.pixel_bounds(), body.travel());
         }
-        for index in 0..Self::MOVERS {
-            let area = self.bounds[index].swept(self.travel[index]);
-            (self.areas[index], self.spots[index], self.windows[index]) = (area, lookup.spot(area), solid.window(area));
+        // Only a loop of fixed length becomes vector code. What it makes of the unused places is never read.
+        if count < Self::MOVERS / 4 {
+            self.locate(count, lookup, solid);
+        } else {
+            self.locate(Self::MOVERS, lookup, solid);
         }
         if let Some(larger) = lookup.next_level() {
             for index in 0..count {
@@ -64,6 +66,14 @@ impl Outlook {
             } else {
                 !self.spots[index].is_nowhere() && solid.any_through(simd, self.windows[index])
             };
+        }
+    }
+
+    #[inline(always)]
+    fn locate(&mut self, count: usize, lookup: Lookup, solid: &Mask) {
+        for index in 0..count {
+            let area = self.bounds[index].swept(self.travel[index]);
+            (self.areas[index], self.spots[index], self.windows[index]) = (area, lookup.spot(area), solid.window(area));
         }
     }
 }

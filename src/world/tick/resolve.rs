@@ -36,7 +36,9 @@ impl ContactShapes {
         let key = (mover.digest as u64, other.digest as u64, offset, side);
         let mixed =
             key.0 ^ key.1.rotate_left(17) ^ (((offset.x * 31 + offset.y * 1021) * 4) as u64).wrapping_add(side as u64);
-        self.0.resize(Self::SIZE, None);
+        if self.0.is_empty() {
+            self.0 = vec![None; Self::SIZE];
+        }
         match &mut self.0[mixed as usize % Self::SIZE] {
             Some((same, pixel, normal)) if *same == key => (*pixel, *normal),
             entry => {
@@ -218,7 +220,7 @@ impl World {
         self.doom(other_slot, responses[1], id.into(), aftermath);
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_touching(&mut self, slot: usize, with: Thing, side: Side, touching: bool, aftermath: &mut Aftermath) {
         let body = &mut self.movers.bodies[slot];
         if touching == body.extra().touching.contains(&(with, side)) {
