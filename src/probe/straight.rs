@@ -5,12 +5,15 @@
 
 use fearless_simd::u32x16;
 
+use crate::base::limits::SILHOUETTE_SIDE;
 use crate::base::simd::*;
 use crate::shape::{Placed, TILE_ROWS};
 use crate::{Point, Rect, Side};
 
-/// The most steps in a run.
-pub(super) const RUN: i32 = 16;
+/// The most steps in a run. They are the lanes of a `u32x16`, and with as many rows of a strip they fill a word.
+pub(super) const RUN: i32 = TILE_ROWS / 2;
+/// How many columns of a strip are slid along their rows at once.
+const BLOCK: usize = 32;
 
 /// The strips on one side for `steps` steps, of which `strip` is the first.
 #[derive(Clone, Copy)]
@@ -25,11 +28,16 @@ pub(crate) struct Run<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ahead(u32);
 
-const STEPS: u32 = 28;
-const ROW: u32 = 14;
-
 impl Ahead {
     pub const NOTHING: Self = Self(u32::MAX);
+    const ROW_SHIFT: u32 = 14;
+    const STEPS_SHIFT: u32 = 2 * Self::ROW_SHIFT;
+
+    #[inline(always)]
+    fn bits(steps: u32, row: i32, column: usize) -> u32 {
+        const { assert!(SILHOUETTE_SIDE < 1 << Self::ROW_SHIFT && RUN <= 1 << (32 - Self::STEPS_SHIFT)) };
+        steps << Self::STEPS_SHIFT | (row as u32) << Self::ROW_SHIFT | column as u32
+    }
 }
 
 impl Run<'_> {
@@ -41,20 +49,20 @@ impl Run<'_> {
     /// The steps that are free, and the pixel in the strip after them.
     #[inline(always)]
     pub fn locate(self, ahead: Ahead) -> Option<(i32, Point)> {
-        let (steps, part) = ((ahead.0 >> STEPS) as i32, |shift: u32| ((ahead.0 >> shift) % (1 << ROW)) as i32);
-        let pixel = self.strip.bounds().position() + self.side.step() * steps + Point::new(part(0), part(ROW));
-        (ahead != Ahead::NOTHING).then_some((steps, pixel))
+        let field = |shift: u32| ((ahead.0 >> shift) % (1 << Ahead::ROW_SHIFT)) as i32;
+        let (steps, place) = (field(Ahead::STEPS_SHIFT), Point::new(field(0), field(Ahead::ROW_SHIFT)));
+        (ahead != Ahead::NOTHING).then_some((steps, self.strip.bounds().position() + self.side.step() * steps + place))
     }
 
     /// The first of its pixels that is in `obstacles`.
     #[inline(always)]
     pub fn first_in<S: Simd>(self, simd: S, obstacles: Placed) -> Ahead {
-        let least = if self.side.is_horizontal() {
+        let firsts = if self.side.is_horizontal() {
             self.along_rows(simd, obstacles)
         } else {
             self.along_columns(simd, obstacles)
         };
-        Ahead(least.reduce_min())
+        Ahead(firsts.reduce_min())
     }
 
     /// Obstacles are read left to right or top to bottom. So going back, the first strip is this far in.
@@ -63,81 +71,91 @@ impl Run<'_> {
         if self.side.sign() < 0 { self.steps - 1 } else { 0 }
     }
 
-    /// A lane is a step, and each column of the strip is tried at all of them.
+    /// Slides each block of the strip along a copy of what lies under it, and then looks where it stopped.
     #[inline(always)]
     fn along_rows<S: Simd>(self, simd: S, obstacles: Placed) -> Lanes<S> {
-        const COLUMNS: usize = 32;
-        let (bounds, back, width) = (self.strip.bounds(), self.back(), lanes::<S>() as usize);
-        let (mut least, mut under) = (splat(simd, u32::MAX), [0; COLUMNS + 2 * RUN as usize]);
+        let Rect { left, top, right, .. } = self.strip.bounds();
+        let (width, vector) = ((right - left) as usize, lanes::<S>() as usize);
+        let mut firsts = splat(simd, Ahead::NOTHING.0);
+        let mut under = [0; BLOCK + RUN as usize + MAX_LANES];
         for (row, words) in self.strip.mask.tile_rows() {
-            let (obstacles, mut first) = (obstacles.tile_row(bounds.top + row), 0);
-            while first < (bounds.right - bounds.left) as usize {
-                let (words, count) = (&words[first..], ((bounds.right - bounds.left) as usize - first).min(COLUMNS));
-                let mut filled = 0;
-                while filled < count + self.steps as usize - 1 {
-                    store_words::<S>(
-                        obstacles.tile(simd, bounds.left - back + (first + filled) as i32),
-                        &mut under,
-                        filled,
-                    );
-                    filled += width;
+            let row_of_obstacles = obstacles.tile_row(top + row);
+            for start in steps_to(width, BLOCK) {
+                let (block, columns) = (&words[start..], (width - start).min(BLOCK));
+                for column in steps_to(columns + self.steps as usize - 1, vector) {
+                    let x = left - self.back() + (start + column) as i32;
+                    store_words::<S>(row_of_obstacles.tile(simd, x), &mut under, column);
                 }
-                let mut shared = u32x16::splat(simd, 0);
-                for (&column, under) in words[..count].iter().zip(under.windows(RUN as usize)) {
-                    shared |= u32x16::from_slice(simd, under) & column;
+                let Some(place) = self.slide(simd, &block[..columns], &under) else { continue };
+                let steps = place.abs_diff(self.back() as u32);
+                for column in steps_to(columns, vector) {
+                    let shared = load_words(simd, block, column) & load_words(simd, &under, place as usize + column);
+                    let pixels = lane_numbers(simd)
+                        + Ahead::bits(steps, row, start + column)
+                        + (lowest_bit::<S>(shared) << Ahead::ROW_SHIFT);
+                    firsts = firsts.min(shared.simd_eq(0).select(firsts, pixels));
                 }
-                let met = (!shared.simd_eq(0)).to_bitmask() as u32 & bit_range(0, self.steps);
-                if met != 0 {
-                    let shift = if back == 0 { met.trailing_zeros() } else { met.ilog2() };
-                    let mut places = lane_numbers(simd)
-                        + (shift.abs_diff(back as u32) << STEPS | (row as u32) << ROW | first as u32);
-                    let mut column = 0;
-                    while column < count {
-                        let shared =
-                            load_words(simd, words, column) & load_words(simd, &under, column + shift as usize);
-                        least = least.min(shared.simd_eq(0).select(least, places + (lowest_bit::<S>(shared) << ROW)));
-                        (column, places) = (column + width, places + width as u32);
-                    }
-                }
-                first += COLUMNS;
             }
         }
-        least
+        firsts
     }
 
-    /// A lane is a column, shifted by the row of its own pixel so that a bit is a step.
-    /// Half a tile is taken at a time, so that all that it can reach is in one word.
+    /// Where in `under` the first of `columns` is when they first meet it. A lane is a step.
+    #[inline(always)]
+    fn slide<S: Simd>(self, simd: S, columns: &[u32], under: &[u32]) -> Option<u32> {
+        let mut shared = u32x16::splat(simd, 0);
+        for (&column, ahead) in columns.iter().zip(under.windows(RUN as usize)) {
+            shared |= u32x16::from_slice(simd, ahead) & column;
+        }
+        let met = (!shared.simd_eq(0)).to_bitmask() as u32 & bit_range(0, self.steps);
+        (met != 0).then(|| if self.back() == 0 { met.trailing_zeros() } else { met.ilog2() })
+    }
+
+    /// Takes half a tile of the strip at a time, so that all that it can reach is in one word.
     #[inline(always)]
     fn along_columns<S: Simd>(self, simd: S, obstacles: Placed) -> Lanes<S> {
-        let (bounds, back, mut least) = (self.strip.bounds(), self.back(), splat(simd, u32::MAX));
-        let (all_if_back, mut top) = (if back == 0 { 0 } else { u32::MAX }, bounds.top);
-        while top < bounds.bottom {
-            let (own, obstacles, mut x) =
-                (self.strip.mask.words_below(top - bounds.top), obstacles.tile_row(top - back), bounds.left);
-            let mut places = lane_numbers(simd) + (((top - bounds.top) as u32) << ROW);
-            while x < bounds.right {
-                let (mut pixels, under) = (
-                    (load_words(simd, own, (x - bounds.left) as u32 as usize)
-                        >> ((top - bounds.top) % TILE_ROWS) as u32)
-                        & bit_range(0, RUN),
-                    obstacles.tile(simd, x),
-                );
-                loop {
-                    let row = lowest_bit::<S>(pixels);
-                    let met = pixels.simd_eq(0).select(splat(simd, 0), (under >> row) & bit_range(0, self.steps));
-                    let steps = (highest_bit::<S>(met & (!(met - 1) | all_if_back)).bitcast::<S::i32s>() - back).abs();
-                    least = least.min(
-                        met.simd_eq(0).select(least, places + (row << ROW) + (steps.bitcast::<Lanes<S>>() << STEPS)),
-                    );
-                    pixels &= pixels - 1;
-                    if !any_bits::<S>(pixels) {
-                        break;
-                    }
-                }
-                (x, places) = (x + lanes::<S>(), places + lanes::<S>() as u32);
+        let Rect { left, top, right, bottom } = self.strip.bounds();
+        let mut firsts = splat(simd, Ahead::NOTHING.0);
+        for row in steps_to((bottom - top) as usize, RUN as usize).map(|row| row as i32) {
+            let (words, row_of_obstacles) =
+                (self.strip.mask.words_below(row), obstacles.tile_row(top + row - self.back()));
+            for column in steps_to((right - left) as usize, lanes::<S>() as usize) {
+                let pixels = load_words(simd, words, column) >> (row as u32 % TILE_ROWS as u32) & bit_range(0, RUN);
+                let under = row_of_obstacles.tile(simd, left + column as i32);
+                firsts = firsts.min(self.first_in_columns::<S>(
+                    pixels,
+                    under,
+                    lane_numbers(simd) + Ahead::bits(0, row, column),
+                ));
             }
-            top += RUN;
         }
-        least
+        firsts
     }
+
+    /// For each column, the first of its `pixels` to meet what is `under` it, counted from its `top`.
+    /// Shifted by the row of a pixel, a bit of the column is a step.
+    #[inline(always)]
+    fn first_in_columns<S: Simd>(self, mut pixels: Lanes<S>, under: Lanes<S>, top: Lanes<S>) -> Lanes<S> {
+        let (simd, back) = (pixels.token(), self.back());
+        let mut firsts = splat(simd, Ahead::NOTHING.0);
+        loop {
+            let row = lowest_bit::<S>(pixels);
+            let met = pixels.simd_eq(0).select(splat(simd, 0), (under >> row) & bit_range(0, self.steps));
+            // Going back the nearest is the highest bit. Going forward, all but the lowest are cleared.
+            let nearest = highest_bit::<S>(met & (!(met - 1) | if back == 0 { 0 } else { u32::MAX }));
+            let steps: Lanes<S> = (nearest.bitcast::<S::i32s>() - back).abs().bitcast();
+            let pixel = top + (row << Ahead::ROW_SHIFT) + (steps << Ahead::STEPS_SHIFT);
+            firsts = firsts.min(met.simd_eq(0).select(firsts, pixel));
+            pixels &= pixels - 1;
+            if !any_bits::<S>(pixels) {
+                return firsts;
+            }
+        }
+    }
+}
+
+/// `(0..end).step_by(step)`, without its checks for overflow.
+#[inline(always)]
+fn steps_to(end: usize, step: usize) -> impl Iterator<Item = usize> {
+    (0..end.div_ceil(step)).map(move |index| index * step)
 }

@@ -1,7 +1,7 @@
 //! Following a path until something blocks it.
 //!
 //! The way is taken in legs. A leg whose whole area holds nothing is skipped at once; in any other,
-//! each step's strip decides.
+//! each step's strip decides. Along one axis, the strips of a [`Run`] of steps are read together.
 
 use super::straight::RUN;
 use super::{Ahead, Path, Run};
@@ -11,7 +11,7 @@ use crate::{Color, Point, Rect, Side, Silhouette};
 
 /// The longest leg, in pixels along either axis.
 const LEG: i32 = 32;
-/// The shortest straight leg whose strips are read all at once.
+/// The fewest steps that are worth reading as a run.
 const FEWEST_AT_ONCE: i32 = 3;
 
 /// Where a sweep ended, and why. `T` says what was hit.
@@ -137,12 +137,11 @@ pub(crate) fn sweep<S: Simd, T: Terrain>(
     motion: Point,
 ) -> Sweep<T::Thing> {
     // A silhouette without pixels has no strips, so nothing can stop it.
-
     if body.area() == 0 {
         return Sweep { position: body.position + motion, remaining: Point::ZERO, hit: None };
     }
     let mut sweep = Sweep { position: body.position, remaining: motion, hit: None };
-    if (motion.x + motion.y).abs() <= RUN {
+    if motion.x.abs() + motion.y.abs() <= RUN {
         run_straight(simd, terrain, &body.stencil, &mut sweep);
     }
     if sweep.is_over() { sweep } else { go_on(simd, terrain, &body.stencil, sweep.position, sweep.remaining) }
@@ -171,7 +170,8 @@ fn go_on<S: Simd, T: Terrain>(
     )
 }
 
-/// Takes a sweep along one axis for a run or an empty leg, within the frame. True if all those steps were free.
+/// Takes a sweep that goes along one axis, within the frame, for a run or an empty leg, and says whether to go on so.
+/// What it leaves, such as the way past a pixel that does not block, is for [`follow`].
 #[inline(always)]
 fn run_straight<S: Simd, T: Terrain>(simd: S, terrain: &mut T, stencil: &Stencil, sweep: &mut Sweep<T::Thing>) -> bool {
     let Point { x, y } = sweep.remaining;

@@ -35,7 +35,7 @@ impl Sieve {
 
     /// Which pixels match in one vector's width of `rows`, from column `x`. Bit 0 is the band's first row.
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, rows: Rows, x: i32) -> Lanes<S> {
+    fn tile<S: Simd>(&self, simd: S, rows: BandRows, x: i32) -> Lanes<S> {
         let count = lanes::<S>() as usize;
         // The last vectors of a band overhang it. Seeing to that in the loop would put its registers on the stack.
         let padded;
@@ -67,7 +67,7 @@ impl Sieve {
 
     /// Sets the bits of `rows` in `words`, which begin at column `left`.
     #[inline(always)]
-    fn update<S: Simd>(&self, simd: S, rows: Rows, left: i32, words: &mut [u32]) {
+    fn update<S: Simd>(&self, simd: S, rows: BandRows, left: i32, words: &mut [u32]) {
         let (read, mut x) = (bit_range(rows.first as i32, (rows.first + rows.count) as i32), left);
         while x < rows.right {
             let before = load_words(simd, words, (x - left) as usize);
@@ -80,7 +80,7 @@ impl Sieve {
 
 /// The rows of an area that lie in one band.
 #[derive(Clone, Copy)]
-struct Rows<'a> {
+struct BandRows<'a> {
     /// From the start of the first to the end of the band.
     pixels: &'a [Color],
     stride: usize,
@@ -92,10 +92,10 @@ struct Rows<'a> {
 
 impl Canvas<'_> {
     #[inline(always)]
-    fn rows_of(&self, area: Rect, band_top: i32) -> Rows<'_> {
+    fn rows_of(&self, area: Rect, band_top: i32) -> BandRows<'_> {
         let (stride, first) = (self.size().width as usize, (area.top - band_top).max(0) as usize);
         let count = (area.bottom - band_top).min(TILE_ROWS) as usize - first;
-        Rows {
+        BandRows {
             pixels: &self.storage.band((band_top / TILE_ROWS) as usize)[first * stride..],
             stride,
             first,

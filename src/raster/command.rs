@@ -83,7 +83,8 @@ impl Command {
     /// Whether the two differ in nothing but their places and their red, green and blue.
     #[inline(always)]
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.what ^ other.what) & !u64::from(!ALPHA) == 0
+        const RGB: u64 = !ALPHA as u64;
+        (self.what ^ other.what) & !RGB == 0
     }
 
     #[inline(always)]

@@ -134,6 +134,7 @@ impl World {
     }
 
     fn draw_movers(&self, batch: &mut Batch, origin: Point) {
+        // Movers come in runs of one form. `chunk_by` would read each twice, to find the end first.
         let mut rest = &self.movers.bodies[..];
         while let Some(Body { form, .. }) = rest.first() {
             let run = std::iter::from_fn(|| {

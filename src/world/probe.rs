@@ -173,7 +173,7 @@ impl Terrain for Surveyed<'_> {
             };
         }
         for body in &self.near {
-            if let Some(at) = strip.first_shared(simd, body.placed()) {
+            if let Some(at) = strip.first_shared_in(simd, body.placed(), self.bounds()) {
                 first = first
                     .into_iter()
                     .chain([Self::mover_seen(body, at)])
@@ -197,7 +197,7 @@ impl Terrain for Surveyed<'_> {
         {
             return Some(seen.widen());
         }
-        let mut covering = self.near.iter().filter(|body| body.placed().contains(at));
+        let mut covering = self.near.iter().filter(|body| body.placed().contains(at) && self.bounds().contains(at));
         let first = covering.next()?;
         Some(Self::mover_seen(covering.fold(first, |first, next| if next.id < first.id { next } else { first }), at))
     }

@@ -103,8 +103,9 @@ impl World {
         bodies
     }
 
+    /// Whether the two share a pixel of the world.
     pub(super) fn meet(&self, a: Placed, b: Placed) -> bool {
-        with_simd!(self.scenery.canvas.instructions, simd => a.meets(simd, b))
+        with_simd!(self.scenery.canvas.instructions, simd => a.meets_in(simd, b, self.bounds()))
     }
 
     /// Has every mover in or next to `area` look again at what it is in and on.

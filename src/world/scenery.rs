@@ -133,7 +133,7 @@ impl Scenery {
         let lets_through = |body: &&Body| {
             (0..self.materials.len()).any(|index| !body.kind.responses.to_material(MaterialId(index as u16)).blocks())
         };
-        Blocking { scenery: self, chooser: body.filter(lets_through) }
+        Blocking { scenery: self, passer: body.filter(lets_through) }
     }
 
     /// A pixel as readouts give it: the background shows wherever nothing is drawn.
@@ -147,7 +147,7 @@ impl Scenery {
 pub(super) struct Blocking<'a> {
     scenery: &'a Scenery,
     /// The mover, if some materials do not block it.
-    chooser: Option<&'a Body>,
+    passer: Option<&'a Body>,
 }
 
 impl Solid for Blocking<'_> {
@@ -156,12 +156,12 @@ impl Solid for Blocking<'_> {
         let blocks = |body: &Body| {
             self.scenery.material_at(point).is_some_and(|id| body.kind.responses.to_material(id).blocks())
         };
-        self.scenery.solid.contains(point) && self.chooser.is_none_or(blocks)
+        self.scenery.solid.contains(point) && self.passer.is_none_or(blocks)
     }
 
     fn columns(&self, area: Rect) -> [u32; PATCH] {
         let mut columns = self.scenery.solid().columns(area);
-        if self.chooser.is_some() {
+        if self.passer.is_some() {
             for (column, x) in columns.iter_mut().zip(area.left..) {
                 let passes = set_bits(*column).filter(|&row| !self.contains(Point::new(x, area.top + row as i32)));
                 *column = passes.fold(*column, |column, row| column ^ 1 << row);

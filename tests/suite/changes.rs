@@ -193,3 +193,22 @@ fn the_strip_of_a_mover_about_to_wrap_is_the_one_that_it_then_reads() -> Result<
     assert_eq!(world.strips(), [(id, foreseen)]);
     Ok(())
 }
+
+#[test]
+fn the_part_of_a_mover_that_is_outside_the_world_meets_nothing() -> Result<()> {
+    let leaving = |mover: Mover| mover.on(Target::Edge, Response::Pass);
+    // A hook whose bar reaches in by one pixel, and whose prong hangs outside.
+    let hook = Shape::Union(vec![Rect::new((-9, 30), (10, 1)).into(), Rect::new((-9, 30), (1, 10)).into()]);
+    for start in 0..40 {
+        let mut world = World::new((65, 63))?;
+        world.spawn(leaving(Mover::new(hook.clone())))?;
+        let dot = world.spawn(leaving(block((start, 36), (1, 1))).velocity((-70, 0)))?;
+        let (probe, body) = (world.probe_as(dot)?, world.mover(dot)?.silhouette());
+        assert_eq!(probe.sweep(&body, (-70, 0)).hit, None);
+        assert_eq!(probe.cast(Ray::new((start, 36), (-1, 0))), None);
+        assert_eq!(probe.sweep(&body.at((start + 1, 30)), (-70, 0)).position, Point::new(1, 30));
+        world.tick();
+        assert_eq!(position(&world, dot), (start - 70, 36));
+    }
+    Ok(())
+}

@@ -29,6 +29,7 @@ impl Mask {
     pub fn new(bounds: Rect) -> Self {
         let bounds = if bounds.is_empty() { Rect::default() } else { bounds };
         let stride = bounds.width() as usize + MAX_LANES;
+        // A row of zeros lies above, and enough below for a tile that starts at the bottom.
         let tile_rows = (bounds.height() / TILE_ROWS) as usize + 3;
         Self { bounds, stride: stride as u32, words: vec![0; stride * tile_rows + MAX_LANES] }
     }
@@ -73,7 +74,8 @@ impl Mask {
         &self.words
     }
 
-    /// The word and the bit of a pixel that is in bounds, or less than a tile outside them.
+    /// The word and the bit of a pixel that is in bounds, or less than a tile outside them. For any other
+    /// they mean nothing, but can be worked out.
     #[inline(always)]
     fn locate(&self, x: i32, y: i32) -> (usize, u32) {
         let column = (x - self.bounds.left + MAX_LANES as i32) as u32;

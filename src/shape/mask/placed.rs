@@ -65,17 +65,30 @@ impl<'a> Placed<'a> {
         false
     }
 
+    /// Whether the two share a pixel of `frame`.
+    #[inline(always)]
+    pub fn meets_in<S: Simd>(self, simd: S, other: Placed, frame: Rect) -> bool {
+        self.meets(simd, other) && (frame.encloses(self.bounds()) || self.first_shared_in(simd, other, frame).is_some())
+    }
+
     /// The first shared pixel, top to bottom and then left to right.
     #[inline(always)]
     pub fn first_shared<S: Simd>(self, simd: S, other: Placed) -> Option<Point> {
-        let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds());
+        self.first_shared_in(simd, other, self.bounds())
+    }
+
+    /// As [`Self::first_shared`], among the pixels of `frame`.
+    #[inline(always)]
+    pub fn first_shared_in<S: Simd>(self, simd: S, other: Placed, frame: Rect) -> Option<Point> {
+        let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds()).intersection(frame);
         while top < bottom && left < right {
             // A pixel's row and column make one number, so the first is the least.
             let (mut least, mut columns) = (splat(simd, u32::MAX), lane_numbers(simd));
             let (rows, mut x) = ([self.tile_row(top), other.tile_row(top)], left);
             while x < right {
-                let shared = rows[0].tile(simd, x) & rows[1].tile(simd, x);
-                least = shared.simd_eq(0).select(least, least.min(lowest_bit::<S>(shared) << 16 | columns));
+                let shared = rows[0].tile(simd, x) & rows[1].tile(simd, x) & bit_range(0, bottom - top);
+                let counts = between(simd, x, x, right) & !shared.simd_eq(0);
+                least = counts.select(least.min(lowest_bit::<S>(shared) << 16 | columns), least);
                 (x, columns) = (x + lanes::<S>(), columns + lanes::<S>() as u32);
             }
             let first = least.reduce_min();

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use super::form::{Costume, Form, Look};
 use super::{MoverId, Walk};
 use crate::base::geometry::Sides;
+use crate::base::limits::SPEED;
 use crate::shape::{Placed, Stencil};
 use crate::world::response::Responses;
 use crate::{Color, Group, Point, Pose, Rect, Response, Side, Thing, Vec2};
@@ -31,7 +32,7 @@ pub(crate) enum State {
 pub(crate) struct Body {
     position: AtomicU64,
     pub form: Arc<Form>,
-    /// Its steps in this tick, until it has had its turn.
+    /// Its steps in this tick, in 16 bits each, until it has had its turn.
     travel: AtomicU32,
     /// Where its box is in its row of the grid.
     pub cell: AtomicU32,
@@ -55,6 +56,8 @@ pub(crate) struct Body {
     /// The position and velocity that it was spawned with.
     pub home: (Point, Vec2),
 }
+
+const _: () = assert!(size_of::<Body>() <= 96 && SPEED < i16::MAX as f32);
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Kind {
@@ -183,7 +186,7 @@ impl Body {
 
     /// Whether it has yet to move that way in this tick.
     #[inline(always)]
-    pub fn is_bound(&self, side: Side) -> bool {
+    pub fn is_heading(&self, side: Side) -> bool {
         let (travel, step) = (self.travel(), side.step());
         travel.x * step.x + travel.y * step.y > 0
     }

@@ -52,7 +52,7 @@ impl Bucket {
 /// The first of two by two cells, and an area to look for in them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Spot {
-    /// Its column, and above that its row.
+    /// Its column in the low 16 bits, and its row in the high.
     cell: u32,
     /// A box of that cell meets the area if none of its bytes is above the same byte of this.
     limits: u32,
@@ -201,8 +201,10 @@ impl Row {
     /// Moves a box by less than two cells, unless that takes it out of its own.
     #[inline(always)]
     pub fn nudge(&mut self, place: usize, Point { x, y }: Point) -> bool {
+        // The bits that are set in the left and top bytes once those are not within a cell of `ORIGIN`.
         const OUTSIDE: u32 = 0x0001_0001 * (0x100 - CELL as u32);
         let packed = &mut self.buckets[place / MAX_LANES].boxes[place % MAX_LANES];
+        // As in `bytes`, each axis adds to one byte and takes from the next.
         let moved = packed.wrapping_add_signed((x + (y << 16)) * (1 - (1 << 8)));
         let stays = (moved ^ ORIGIN) & OUTSIDE == 0;
         if stays {

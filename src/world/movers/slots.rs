@@ -25,7 +25,7 @@ impl SlotSet {
 
     /// The slots from `start` on, in order.
     #[inline(always)]
-    pub fn from(&self, start: usize) -> impl Iterator<Item = usize> {
+    pub fn iter_from(&self, start: usize) -> impl Iterator<Item = usize> {
         let mut word = start / 64;
         let mut bits = self.0.get(word).map_or(0, |bits| bits & u64::MAX << (start % 64));
         std::iter::from_fn(

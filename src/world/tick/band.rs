@@ -6,9 +6,9 @@ use super::journey::{Journey, Trip};
 use super::outlook::Outlook;
 use super::overlay::Overlay;
 use super::sight::Stage;
-use crate::Point;
 use crate::base::simd::Simd;
-use crate::world::movers::{Body, Section};
+use crate::world::movers::{Body, Glance, Section};
+use crate::{Point, Rect};
 
 #[derive(Default)]
 pub(super) struct BandWork {
@@ -41,32 +41,12 @@ pub(super) fn move_band<S: Simd>(
                     section.nudge(body, before, outlook.travel[index]);
                 }
                 Some(glance) if Overlay::<S>::fits(*area) => {
-                    let (from, glance) = (body.position(), &{ glance });
-                    step_by_step(
-                        simd,
-                        stage,
-                        &section,
-                        course,
-                        log,
-                        #[inline(always)]
-                        |journey, trip| {
-                            let mut overlay = Overlay::new(simd, *area);
-                            journey.sight.adopt(&mut overlay, glance, has_scenery);
-                            journey.travel_over(trip, &overlay)
-                        },
-                    );
+                    let from = body.position();
+                    Turn { simd, stage, section: &section, course, log }.go_over(*area, glance, has_scenery);
                     section.nudge(body, before, body.position() - from);
                 }
                 _ => {
-                    step_by_step(
-                        simd,
-                        stage,
-                        &section,
-                        course,
-                        log,
-                        #[inline(always)]
-                        |journey, trip| journey.travel(trip),
-                    );
+                    Turn { simd, stage, section: &section, course, log }.go_anywhere();
                     section.relocate(body, *before);
                 }
             }
@@ -75,30 +55,56 @@ pub(super) fn move_band<S: Simd>(
     courses.clear();
 }
 
-/// Has a mover `go` as far as it can without waiting. Inlined, this would leave the leaps no registers.
-#[inline(never)]
-fn step_by_step<S: Simd>(
+/// The turn of a mover that cannot leap. Its ways of going are not inlined, which would leave the leaps no registers.
+struct Turn<'a, S: Simd> {
     simd: S,
-    stage: &Stage,
-    section: &Section,
-    course: &Course,
-    log: &mut Log,
-    go: impl Fn(&mut Journey<S>, &mut Trip) -> Option<u32>,
-) {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let body = &stage.bodies[course.slot as usize];
-            let mut trip = course.trip(body);
-            let mut journey = Journey::new(simd, stage, section.lookup(), body, log);
-            let waits = go(&mut journey, &mut trip).is_some();
-            journey.end();
-            drop(journey);
-            if waits {
-                log.waiting.push(trip);
-            } else {
-                body.set_travel(Point::ZERO);
-            }
-        },
-    );
+    stage: &'a Stage<'a>,
+    section: &'a Section<'a>,
+    course: &'a Course,
+    log: &'a mut Log,
+}
+
+impl<S: Simd> Turn<'_, S> {
+    /// Goes within a small `area` that has been looked at already.
+    #[inline(never)]
+    fn go_over(&mut self, area: Rect, glance: Glance, has_scenery: bool) {
+        let simd = self.simd;
+        self.go(
+            #[inline(always)]
+            |journey, trip| {
+                let mut overlay = Overlay::new(simd, area);
+                journey.sight.adopt(&mut overlay, &glance, has_scenery);
+                journey.travel_over(trip, &overlay)
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn go_anywhere(&mut self) {
+        self.go(
+            #[inline(always)]
+            |journey, trip| journey.travel(trip),
+        );
+    }
+
+    /// Has the mover `travel` as far as it can without waiting.
+    #[inline(always)]
+    fn go(&mut self, travel: impl Fn(&mut Journey<S>, &mut Trip) -> Option<u32>) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let body = &self.stage.bodies[self.course.slot as usize];
+                let mut trip = self.course.trip(body);
+                let mut journey = Journey::new(self.simd, self.stage, self.section.lookup(), body, self.log);
+                let waits = travel(&mut journey, &mut trip).is_some();
+                journey.end();
+                drop(journey);
+                if waits {
+                    self.log.waiting.push(trip);
+                } else {
+                    body.set_travel(Point::ZERO);
+                }
+            },
+        );
+    }
 }

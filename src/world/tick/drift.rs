@@ -1,7 +1,7 @@
 //! Setting the courses of the movers that do nothing but go on, many at once.
 //!
 //! In a crowd that is nearly all of them. Their numbers are copied side by side, so that the loops
-//! over those become vector code.
+//! over those become vector code. Each gets just what [`Course::new`] would give it.
 
 use super::Scratch;
 use super::course::{Course, advance};
@@ -28,6 +28,7 @@ pub(super) struct Drifters {
     bands: [u32; AT_ONCE],
 }
 
+/// Whether all that a mover has to do in this tick is to go on, if nothing is in its way.
 #[inline(always)]
 pub(super) fn drifts(body: &Body) -> bool {
     body.kind.drifts

@@ -215,7 +215,7 @@ impl<'a, S: Simd> Journey<'a, S> {
         for seen in &sightings {
             if let Thing::Mover(other) = seen.with
                 && motive == Motive::Travel
-                && bodies[other.slot()].is_bound(side)
+                && bodies[other.slot()].is_heading(side)
                 && (seen.response.blocks() || self.inside.binary_search(&seen.with).is_err())
             {
                 return Step::Waiting(other.slot() as u32);

@@ -17,7 +17,7 @@ pub(super) struct Outlook {
     pub travel: Each<Point>,
     /// All that each can cover on its way.
     pub areas: Each<Rect>,
-    /// Where to look for the movers in an area, unless the edge or a large mover is in it.
+    /// Where to look for the movers in an area, unless it is too large or has the edge or a large mover in it.
     pub spots: Each<Spot>,
     /// Whether there is scenery in an area that has a spot.
     pub has_scenery: Each<bool>,

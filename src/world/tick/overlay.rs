@@ -6,7 +6,7 @@ use crate::probe::Path;
 use crate::shape::{Mask, Placed, TILE_ROWS};
 use crate::{Point, Rect};
 
-/// The widest area, in pixels.
+/// The widest area, in pixels. Taking a column modulo this changes nothing, but spares a bounds check.
 const WIDTH: usize = 2 * MAX_LANES;
 
 pub(super) struct Overlay<S: Simd> {

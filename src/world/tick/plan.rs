@@ -7,8 +7,8 @@ use crate::base::simd::with_simd;
 use crate::world::movers::{Body, Movers, Section, State};
 use crate::{Point, Pose, Side, Thing, Vec2, World};
 
-/// How much longer a mover that does not drift takes to move than one that does.
-const CARE: usize = 4;
+/// About how many times as long a mover takes to move if it does not drift.
+const COST_OF_CARE: usize = 4;
 
 /// The band that a small mover moves in, or no band's number if its travel takes it out of that band's section.
 ///
@@ -25,7 +25,7 @@ impl World {
     /// Whether nothing will happen until something is changed from outside.
     pub fn is_at_rest(&self) -> bool {
         let rests = |body: &Body| body.state != State::Moving || !body.unsettled && self.rests(body, |_| true);
-        self.movers.awake.from(0).all(|slot| rests(&self.movers.bodies[slot]))
+        self.movers.awake.iter_from(0).all(|slot| rests(&self.movers.bodies[slot]))
     }
 
     /// Whether a mover is still, means to stay so, and is held up by something `steady` if it can fall.
@@ -47,21 +47,17 @@ impl World {
         let (mut next, mut drifters, mut careful) = (0, None, 0);
         loop {
             let Movers { awake, bodies, .. } = &mut self.movers;
-            let first = awake.from(next).next();
-            let exception = match first {
-                Some(first) if drifts(&bodies[first]) => {
-                    let drifters = drifters.get_or_insert_with(Drifters::new);
-                    with_simd!(self.scenery.canvas.instructions, _ => drifters.plan(awake.from(first), bodies, self.gravity, scratch))
-                }
-                _ => first,
-            };
-
-            let Some(slot) = exception else { break };
+            let mut other = awake.iter_from(next).next();
+            if let Some(first) = other.filter(|&slot| drifts(&bodies[slot])) {
+                let (drifters, slots) = (drifters.get_or_insert_with(Drifters::new), awake.iter_from(first));
+                other = with_simd!(self.scenery.canvas.instructions, _ => drifters.plan(slots, bodies, self.gravity, scratch));
+            }
+            let Some(slot) = other else { break };
             careful += usize::from(self.plan_with_care(slot, scratch));
             next = slot + 1;
         }
         scratch.bands[idle].courses.clear();
-        scratch.bands.iter().map(|band| band.courses.len()).sum::<usize>() + (CARE - 1) * careful
+        scratch.bands.iter().map(|band| band.courses.len()).sum::<usize>() + (COST_OF_CARE - 1) * careful
     }
 
     /// Plans any mover but a platform, and says whether it moves in a band.

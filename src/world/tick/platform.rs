@@ -20,7 +20,6 @@ impl World {
         let mut trips = Vec::new();
         for slot in self.movers.platforms.clone().into_iter().map(|id| id.slot()) {
             let Some(course) = self.movers.is_awake(slot).then(|| self.plan(slot)).flatten() else { continue };
-
             trips.push(course.trip(&self.movers.bodies[slot]));
         }
         self.take_turns(&mut trips, |world, trip| {
@@ -79,7 +78,7 @@ impl World {
                 let mut approaching = true;
                 if let Thing::Mover(other) = seen.with {
                     let other = &self.movers.bodies[other.slot()];
-                    if other.is_bound(side) {
+                    if other.is_heading(side) {
                         log.contacts.truncate(logged);
                         return Way::Behind(other.id.slot() as u32);
                     }

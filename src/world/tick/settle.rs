@@ -124,11 +124,10 @@ impl World {
         let size = old.bounds().union(new.bounds()).size();
         let side = size.width.max(size.height);
         let may_step = |at, side| self.is_open(body, body.stencil().strip(side).mask.at(at), |_| true);
+        let overlaps = old.at(Point::ZERO).count_shared(new.at(Point::ZERO)) > 0;
         // A lopsided sprite could otherwise flip clean over a thin wall.
-        let joined = |at: Point| {
-            self.meet(old.at(at), new.at(at))
-                || self.is_clear_between(body, at + old.bounds().center(), at + new.bounds().center())
-        };
+        let joined =
+            |at: Point| overlaps || self.is_clear_between(body, at + old.bounds().center(), at + new.bounds().center());
         let fits = |at| self.is_open(body, new.at(at), |_| true) && joined(at);
         nearest(body.position(), Reach { around: side.min(SEARCH.around), straight: side }, may_step, fits)
     }

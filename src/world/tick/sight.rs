@@ -1,7 +1,5 @@
 //! Reading a mover's strips: the scenery's pixels, with nearby movers' silhouettes laid over them.
 
-use std::ops::ControlFlow;
-
 use smallvec::SmallVec;
 
 use super::overlay::Overlay;
@@ -150,9 +148,9 @@ impl<'a, S: Simd> Sight<'a, S> {
         let materials = sightings.len();
         for other in &self.near {
             let response = body.response_to(other);
-            if response != Response::Ignore && strip.meets(simd, other.placed()) {
+            if response != Response::Ignore && strip.meets_in(simd, other.placed(), self.frame()) {
                 // One that is already overlapping it, having passed into it, must not trap it.
-                if !(response.blocks() && self.overlaps(at, other)) {
+                if !(response.blocks() && body.stencil().body.at(at).meets_in(simd, other.placed(), self.frame())) {
                     let response = self.underfoot(response, side);
                     sightings.push(Sighting {
                         with: other.id.into(),
@@ -171,14 +169,6 @@ impl<'a, S: Simd> Sight<'a, S> {
             let at = first_beyond(body.stencil(), self.frame(), at, side);
             sightings.push(Sighting { with: Thing::Edge, response, at, color: Color::TRANSPARENT });
         }
-    }
-
-    /// Whether it shares a pixel of the world with another. They may share others as it wraps round.
-    #[inline(always)]
-    fn overlaps(&self, at: Point, other: &Body) -> bool {
-        let (own, frame) = (self.body.stencil().body.at(at), self.frame());
-        let is_inside = |pixel| if frame.contains(pixel) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        own.meets(self.simd, other.placed()) && own.each_shared(other.placed(), is_inside).is_some()
     }
 
     fn read_materials(&self, strip: Placed, side: Side, sightings: &mut Sightings) {
@@ -240,7 +230,7 @@ impl Stage<'_> {
                 let other = &self.bodies[id.slot()];
                 other.id == id
                     && other.is_present()
-                    && with_simd!(self.scenery.canvas.instructions, simd => area.meets(simd, other.placed()))
+                    && with_simd!(self.scenery.canvas.instructions, simd => area.meets_in(simd, other.placed(), self.scenery.canvas.bounds()))
             }
             Thing::Edge => !self.scenery.canvas.bounds().encloses(area.bounds()),
         }
