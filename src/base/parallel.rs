@@ -1,5 +1,6 @@
 //! Sharing work out on the current rayon pool.
 
+use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -39,6 +40,17 @@ where
             std::hint::spin_loop();
         }
     });
+}
+
+/// Empties a buffer that helpers have read and that this thread will fill again.
+///
+/// Their cores hold its cache lines. One sweep takes them all back at once, where pushes would wait for each in turn.
+pub(crate) fn reclaim<T>(buffer: &mut Vec<T>) {
+    let used = buffer.len();
+    buffer.clear();
+    let one_a_line = buffer.spare_capacity_mut()[..used].iter_mut().step_by((64 / size_of::<T>()).max(1));
+    one_a_line.for_each(|item| *item = MaybeUninit::zeroed());
+    std::hint::black_box(buffer);
 }
 
 /// `work` applied to each item, in order. Fewer than a few hundred items stay on the caller.

@@ -109,7 +109,8 @@ impl Queue {
         let (used, size) = (self.used.clone(), storage.size);
         let sources = Sources { sources: &self.sources, stamps: &self.stamps, layers };
         let bands = storage.bands_mut(used.clone()).zip(&mut self.bins[used.clone()]).zip(used.clone());
-        parallel::for_each(bands, self.work >= WORK_FOR_THREADS, |((band, bin), index)| {
+        let is_shared = self.work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
+        parallel::for_each(bands, is_shared, |((band, bin), index)| {
             let area = Rect::new((0, index as i32 * TILE_ROWS), (size.width, TILE_ROWS)).intersection(size.into());
             bin.painted = match bin.commands.first() {
                 Some(first) if first.area() == area => area,
@@ -120,7 +121,11 @@ impl Queue {
                 with_simd!(instructions, simd => paint_band(simd, pixels, area, &bin.commands, sources));
             }
         });
-        self.bins[used].iter().for_each(|bin| damage.add(bin.painted));
+        self.bins[used.clone()].iter().for_each(|bin| damage.add(bin.painted));
+        if is_shared {
+            self.bins[used].iter_mut().for_each(|bin| parallel::reclaim(&mut bin.commands));
+            parallel::reclaim(&mut self.sources);
+        }
         self.begin(size);
     }
 }
