@@ -58,14 +58,9 @@ impl Path {
 
     #[inline(always)]
     pub fn take(&mut self, side: Side) {
-        self.take_many(side, 1);
-    }
-
-    #[inline(always)]
-    pub fn take_many(&mut self, side: Side, steps: i32) {
-        let down = steps * side.axis() as i32;
-        self.left = [self.left[0] - (steps - down), self.left[1] - down];
-        self.lead += i64::from(steps) * select_unpredictable(side.is_horizontal(), self.interval[0], -self.interval[1]);
+        let down = side.axis() as i32;
+        self.left = [self.left[0] - (1 - down), self.left[1] - down];
+        self.lead += select_unpredictable(side.is_horizontal(), self.interval[0], -self.interval[1]);
     }
 
     /// Gives up the steps left along the axis of `side`.

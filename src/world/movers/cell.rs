@@ -50,7 +50,7 @@ impl Bucket {
 }
 
 /// The first of two by two cells, and an area to look for in them.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Spot {
     /// Its column in the low 16 bits, and its row in the high.
     cell: u32,

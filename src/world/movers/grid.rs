@@ -199,7 +199,7 @@ pub(crate) struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     /// Visits, once each, the slot of every mover whose box meets `area` within the world, and
-    /// perhaps a few near it.
+    /// perhaps a few near it. The mover `except` is left out.
     #[inline(always)]
     pub fn each<S: Simd>(self, simd: S, area: Rect, except: Option<&Body>, mut visit: impl FnMut(usize)) {
         let mut level = self;

@@ -61,11 +61,12 @@ impl Outlook {
         }
         for index in 0..count {
             let area = &self.areas[index];
-            self.has_scenery[index] = if area.bottom - area.top > TILE_ROWS {
-                solid.any_in(simd, *area)
-            } else {
-                !self.spots[index].is_nowhere() && solid.any_through(simd, self.windows[index])
-            };
+            self.has_scenery[index] = !self.spots[index].is_nowhere()
+                && if area.bottom - area.top > TILE_ROWS {
+                    solid.any_in(simd, *area)
+                } else {
+                    solid.any_through(simd, self.windows[index])
+                };
         }
     }
 

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::contact::{Contact, Impact, Log};
 use super::sight::Sighting;
+use crate::base::simd::with_simd;
 use crate::probe::{Path, Seen};
 use crate::shape::{Placed, Stencil};
 use crate::world::movers::{Body, State};
@@ -124,7 +125,8 @@ impl World {
         let size = old.bounds().union(new.bounds()).size();
         let side = size.width.max(size.height);
         let may_step = |at, side| self.is_open(body, body.stencil().strip(side).mask.at(at), |_| true);
-        let overlaps = old.at(Point::ZERO).count_shared(new.at(Point::ZERO)) > 0;
+        let overlaps =
+            with_simd!(self.scenery.canvas.instructions, simd => old.at(Point::ZERO).meets(simd, new.at(Point::ZERO)));
         // A lopsided sprite could otherwise flip clean over a thin wall.
         let joined =
             |at: Point| overlaps || self.is_clear_between(body, at + old.bounds().center(), at + new.bounds().center());
