@@ -48,8 +48,9 @@ impl Demo {
 
 impl ApplicationHandler for Demo {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let attributes =
-            Window::default_attributes().with_title("own loop").with_inner_size(LogicalSize::new(640, 480));
+        // On X11, `pixels` 0.17 never returns from `render` if the window is resized while it draws.
+        let attributes = Window::default_attributes().with_resizable(false);
+        let attributes = attributes.with_title("own loop").with_inner_size(LogicalSize::new(640, 480));
         let window = Arc::new(event_loop.create_window(attributes).expect("a window"));
         let pixels = Pixels::new(SIZE.0, SIZE.1, SurfaceTexture::new(640, 480, window.clone())).expect("a GPU adapter");
         self.screen = Some((pixels, window));

@@ -1,7 +1,7 @@
 // Stretches the picture over `area` of the window, and does nothing else.
 //
-// A window pixel shows the picture's pixels that fall in it. When enlarging that is exactly one, so
-// edges stay hard. When shrinking it is their average, so that a one-pixel wall cannot drop out.
+// Each pixel of the window shows exactly one of the picture, so edges stay hard. A picture that is
+// larger than its area has been shrunk on the CPU already.
 
 struct Area {
     corner: vec2<u32>,
@@ -24,14 +24,5 @@ fn show(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     if any(pixel >= area.size) {
         return vec4(0.0, 0.0, 0.0, 1.0);
     }
-    let size = textureDimensions(picture);
-    let first = pixel * size / area.size;
-    let end = max((pixel + 1u) * size / area.size, first + 1u);
-    var sum = vec3(0.0);
-    for (var y = first.y; y < end.y; y++) {
-        for (var x = first.x; x < end.x; x++) {
-            sum += textureLoad(picture, vec2(x, y), 0).rgb;
-        }
-    }
-    return vec4(sum / f32((end.x - first.x) * (end.y - first.y)), 1.0);
+    return vec4(textureLoad(picture, pixel * textureDimensions(picture) / area.size, 0).rgb, 1.0);
 }

@@ -1,15 +1,16 @@
 //! Recording an animated GIF, a frame at a time.
 
-use std::collections::HashMap;
 use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::marks::draw_strips;
+use super::palette::{TRANSPARENT, indexed};
 use super::screen::{Projection, draw_flat, shown_area};
+use super::stretch::{fit, stretch};
 use super::{Game, Run};
-use crate::base::files::Draft;
+use crate::base::draft::Draft;
 use crate::{Canvas, Color, Error, Point, Rect, Result};
 
 /// In hundredths of a second. Browsers slow down anything shorter.
@@ -74,20 +75,25 @@ impl Recording {
         Ok(())
     }
 
-    pub fn finish(mut self, run: &Run<impl Game>) -> Result<()> {
+    pub fn finish(mut self, run: &Run<impl Game>) -> Result<Draft> {
         self.add_frame(run, self.now().max(self.pending.1 + SHORTEST_DELAY))?;
         self.write_pending(self.now().max(self.pending.1 + SHORTEST_DELAY))?;
         let writer = self.encoder.into_inner().map_err(|cause| Error::content(&self.path, cause))?;
-        writer.into_inner().map_err(io::IntoInnerError::into_error).map_err(Error::file(&self.path))?.finish()
+        writer.into_inner().map_err(io::IntoInnerError::into_error).map_err(Error::file(&self.path))
     }
 }
 
-/// A recording keeps the size that it began with, even if the view does not.
+/// A GIF has one size, so a view that no longer has it is scaled to fit, as in a window.
 fn take_picture(run: &Run<impl Game>, canvas: &mut Canvas<'static>) -> Result<()> {
-    let world = run.game.world();
-    let area = Rect::new(shown_area(world, Point::ZERO).position(), canvas.size());
+    let (world, size) = (run.game.world(), canvas.size());
+    let area = shown_area(world, Point::ZERO);
+    let projection = Projection { world: area, screen: fit(area.size(), size) };
     draw_flat(run, area, canvas)?;
-    let projection = Projection { world: area, screen: canvas.bounds() };
+    if area.size() != size {
+        let mut bytes = vec![0; size.area() as usize * 4];
+        stretch(canvas, projection, size, bytemuck::cast_slice_mut(&mut bytes), |color| color);
+        *canvas = Canvas::borrow(&mut bytes, size)?.to_shared();
+    }
     canvas.batch(|batch| {
         world
             .movers()
@@ -108,7 +114,7 @@ fn changed_area(before: &Canvas, after: &Canvas) -> Rect {
     })
 }
 
-/// `area` of the picture, transparent wherever it is as it was `before`. Up to 256 colours are exact.
+/// `area` of the picture, transparent wherever it is as it was `before`.
 fn changed_frame(picture: &Canvas, before: Option<&Canvas>, area: Rect) -> Frame<'static> {
     let columns = area.left as usize..area.right as usize;
     let mut pixels = Vec::with_capacity(area.size().area() as usize);
@@ -121,23 +127,8 @@ fn changed_frame(picture: &Canvas, before: Option<&Canvas>, area: Rect) -> Frame
             None => pixels.extend(new),
         }
     }
-    let (width, height) = (area.width() as u16, area.height() as u16);
-    let frame = indexed(&pixels, width, height)
-        .unwrap_or_else(|| Frame::from_rgba_speed(width, height, bytemuck::cast_slice_mut(&mut pixels), 20));
+    let (palette, indices) = indexed(&pixels);
+    let frame =
+        Frame::from_palette_pixels(area.width() as u16, area.height() as u16, indices, palette, Some(TRANSPARENT));
     Frame { left: area.left as u16, top: area.top as u16, dispose: DisposalMethod::Keep, ..frame }
-}
-
-/// `gif` can do this too, but it hashes every pixel where once a run is enough.
-fn indexed(pixels: &[Color], width: u16, height: u16) -> Option<Frame<'static>> {
-    let (mut known, mut palette, mut indices) = (HashMap::new(), Vec::new(), Vec::with_capacity(pixels.len()));
-    for run in pixels.chunk_by(|a, b| a.word() == b.word()) {
-        let count = known.len();
-        let index = *known.entry(run[0].word()).or_insert_with(|| {
-            palette.extend(run[0].channels());
-            count
-        });
-        indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
-    }
-    let transparent = known.get(&Color::TRANSPARENT.word()).map(|&index| index as u8);
-    Some(Frame::from_palette_pixels(width, height, indices, palette, transparent))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Game, Run, Session, note};
+use super::{Ending, Game, Run, Session, note};
 use crate::Result;
 
 /// Where a run ends that nothing else would end.
@@ -10,22 +10,20 @@ const USUAL_LENGTH: u64 = 600;
 const CHUNK: usize = 64 << 10;
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
-pub(super) fn play<G: Game>(mut session: Session<G>, mut run: Run<G>) -> Result<()> {
+pub(super) fn play<G: Game>(mut session: Session<G>, mut run: Run<G>) -> Result<Ending> {
     let outcome = advance(&mut session, &mut run);
-    let ending = if session.outputs.stdout.is_closed() || outcome.is_err() {
+    let reason = if session.length.is_some() || session.outputs.stdout.is_closed() {
         None
     } else if session.is_cut_short() {
         Some("it was interrupted")
-    } else if session.length.is_some() {
-        None
     } else if run.game.is_idle() {
         Some("every mover is at rest")
     } else {
         Some("that is the limit without --ticks")
     };
-    session.outputs.finish(&run, outcome)?;
-    ending.into_iter().for_each(|why| note(format_args!("stopped after {} ticks: {why}", run.ticks())));
-    Ok(())
+    let ending = session.finish(&run, outcome)?;
+    reason.into_iter().for_each(|why| note(format_args!("stopped after {} ticks: {why}", run.ticks())));
+    Ok(ending)
 }
 
 fn advance<G: Game>(session: &mut Session<G>, run: &mut Run<G>) -> Result<()> {

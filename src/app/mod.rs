@@ -6,17 +6,17 @@ mod headless;
 mod marks;
 mod options;
 mod outputs;
+mod palette;
 mod readout;
 mod replay;
 mod run;
 mod screen;
+mod signals;
 mod snapshot;
 mod stdout;
+mod stretch;
 #[cfg(feature = "window")]
 mod window;
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use game::{Game, Tick};
 pub use options::{Format, Options};
@@ -24,15 +24,17 @@ pub use replay::Replay;
 pub use run::Run;
 pub use snapshot::assert_snapshot;
 
+use crate::base::parallel;
 use crate::{Error, Random, Result};
-use outputs::Outputs;
+use outputs::{Ending, Outputs};
+use signals::Signals;
 
 /// Runs a [`Game`] as the `pixelprobe` program runs a scene: in a window with the inspector, or
 /// headless, with the same readouts, flags, replays and recording.
 pub struct App<'a, G> {
     title: String,
     setup: Setup<'a, G>,
-    interrupted: Arc<AtomicBool>,
+    signals: Signals,
 }
 
 type Setup<'a, G> = Box<dyn Fn(&mut Random) -> Result<G> + 'a>;
@@ -40,7 +42,7 @@ type Setup<'a, G> = Box<dyn Fn(&mut Random) -> Result<G> + 'a>;
 impl<'a, G: Game> App<'a, G> {
     /// `setup` makes the game from seeded randomness. It is called again to restart or reload.
     pub fn new(title: impl Into<String>, setup: impl Fn(&mut Random) -> Result<G> + 'a) -> Self {
-        Self { title: title.into(), setup: Box::new(setup), interrupted: Arc::default() }
+        Self { title: title.into(), setup: Box::new(setup), signals: Signals::default() }
     }
 
     /// The whole of a `main`: reads the run flags from the command line, and runs.
@@ -50,33 +52,34 @@ impl<'a, G: Game> App<'a, G> {
     }
 
     /// As [`main`](Self::main), with flags that have been read already. It takes over Ctrl-C, so
-    /// that output files are finished, and prints any error.
+    /// that output files are finished, and prints any error. If a signal stops the run short of its
+    /// length, the process then dies of that signal.
     #[cfg(feature = "cli")]
     pub fn main_with(self, options: &Options) -> std::process::ExitCode {
-        let interrupted = self.interrupted.clone();
-        // The program may have a handler of its own, which then stays.
-        ctrlc::set_handler(move || {
-            if interrupted.swap(true, Ordering::Relaxed) {
-                std::process::exit(1);
-            }
-        })
-        .ok();
-        match self.run(options) {
-            Ok(()) => std::process::ExitCode::SUCCESS,
-            Err(error) => {
-                note(format_args!("error: {error}"));
-                std::process::ExitCode::FAILURE
-            }
+        let signals = self.signals.clone();
+        signals.listen();
+        match self.run_on_threads(options) {
+            Ok(Ending::Complete) => return std::process::ExitCode::SUCCESS,
+            Ok(Ending::Short) => signals.pass_on(),
+            Err(error) => note(format_args!("error: {error}")),
         }
+        std::process::ExitCode::FAILURE
     }
 
     /// Runs until the options, the game or the user end it. With a window, call it from the main
     /// thread, and once in a process; where there is no display it runs headless.
     pub fn run(self, options: &Options) -> Result<()> {
-        if let Some(threads) = options.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-            pool.map_err(|cause| Error::Invalid(format!("cannot start {threads} threads: {cause}")))?;
-        }
+        self.run_on_threads(options).map(drop)
+    }
+
+    fn run_on_threads(self, options: &Options) -> Result<Ending> {
+        let Some(threads) = options.threads else { return self.play(options) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build();
+        let pool = pool.map_err(|cause| Error::Invalid(format!("cannot start {threads} threads: {cause}")))?;
+        parallel::with_pool(pool, || self.play(options))
+    }
+
+    fn play(self, options: &Options) -> Result<Ending> {
         let script = options.replay.as_deref().map(Replay::open).transpose()?;
         let run = Run::start(script.as_ref().map_or(options.seed, Replay::seed), &self.setup)?;
         if let (Some(script), Some(path)) = (&script, &options.replay) {
@@ -89,10 +92,7 @@ impl<'a, G: Game> App<'a, G> {
 
         #[cfg(feature = "window")]
         if !options.headless {
-            match window::connect() {
-                Ok(display) => return window::play(display, session, run),
-                Err(why) => note(format_args!("no window can be opened ({why}), so this run is headless")),
-            }
+            return window::play(session, run);
         }
         headless::play(session, run)
     }
@@ -107,9 +107,23 @@ struct Session<'a, G> {
     outputs: Outputs,
 }
 
-impl<G> Session<'_, G> {
+impl<G: Game> Session<'_, G> {
+    /// Whether a signal has come, or nobody is left to see anything of the run.
     fn is_cut_short(&self) -> bool {
-        self.app.interrupted.load(Ordering::Relaxed) || self.outputs.stdout.is_closed()
+        self.app.signals.has_come() || self.outputs.stdout.is_closed() && !self.outputs.has_files()
+    }
+
+    /// Finishes the outputs. Those of a run that failed, or did not reach its length, replace no file.
+    fn finish(self, run: &Run<G>, outcome: Result<()>) -> Result<Ending> {
+        let missed = self.length.filter(|&length| run.ticks() < length);
+        // To leave early is no failure if nothing was to come of the rest.
+        let missed = missed.filter(|_| self.outputs.has_files() || self.app.signals.has_come());
+        if let (Some(length), Ok(())) = (missed, &outcome) {
+            note(format_args!("stopped after {} of {length} ticks", run.ticks()));
+        }
+        let ending = if missed.is_some() || outcome.is_err() { Ending::Short } else { Ending::Complete };
+        let finished = self.outputs.finish(run, ending);
+        outcome.and(finished).map(|()| ending)
     }
 }
 

@@ -5,19 +5,28 @@ use std::path::{Path, PathBuf};
 use super::gif::Recording;
 use super::readout::{write_end, write_tick};
 use super::stdout::Stdout;
-use super::{Format, Game, Options, Replay, Run};
+use super::{Format, Game, Options, Replay, Run, note};
 use crate::Result;
+use crate::base::draft::Draft;
 use crate::base::error::ensure;
-use crate::base::files::Draft;
 
 /// Extensions that would make a picture or recording pass for what it is not.
 const FORMATS: [&str; 10] = ["png", "gif", "jpg", "jpeg", "bmp", "webp", "mp4", "webm", "mov", "avi"];
 
+/// Whether a run did all that was asked of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    Complete,
+    Short,
+}
+
 pub(super) struct Outputs {
     pub stdout: Stdout,
     format: Format,
+    /// Whether a file goes to a device or a pipe, which may be stdout itself.
+    has_streams: bool,
     png: Option<Draft>,
-    gif: Option<Recording>,
+    gif: Option<Result<Recording>>,
     input: Option<(Draft, Replay)>,
 }
 
@@ -33,25 +42,44 @@ impl Outputs {
             );
         }
         let mut in_use: Vec<PathBuf> = run.game.files().iter().chain(&options.replay).cloned().collect();
-        let mut open = |path: &Option<PathBuf>| {
-            let draft = path.as_deref().map(|path| Draft::create_apart(path, &in_use)).transpose();
+        let mut has_streams = false;
+        let mut open = |path: &Option<PathBuf>| -> Result<Option<Draft>> {
+            let draft = path.as_deref().map(|path| Draft::create_apart(path, &in_use)).transpose()?;
             in_use.extend(path.clone());
-            draft
+            has_streams |= draft.as_ref().is_some_and(Draft::is_stream);
+            Ok(draft)
         };
         Ok(Self {
             format: options.format,
             png: open(&options.png)?,
             input: open(&options.save_input)?.map(|draft| (draft, Replay::new(run.seed, Some(run.game.world())))),
-            gif: open(&options.record)?.map(|draft| Recording::start(draft, run)).transpose()?,
+            gif: open(&options.record)?.map(|draft| Recording::start(draft, run)).transpose()?.map(Ok),
             stdout: Stdout::open()?,
+            has_streams,
         })
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.png.is_some() || self.gif.is_some() || self.input.is_some()
     }
 
     /// Takes in a tick that has run for the first time.
     pub fn ticked(&mut self, run: &Run<impl Game>) -> Result<()> {
-        write_tick(&mut self.stdout.text, self.format, run).expect("a string takes any text");
+        if !self.stdout.is_closed() {
+            write_tick(&mut self.stdout.text, self.format, run).expect("a string takes any text");
+        }
         self.input.iter_mut().for_each(|(_, replay)| replay.record(run.ticks() - 1, run.input()));
-        self.gif.iter_mut().try_for_each(|gif| gif.ticked(run))
+        if let Some(Ok(gif)) = &mut self.gif
+            && let Err(error) = gif.ticked(run)
+        {
+            // The run goes on only for the sake of the other files.
+            if self.png.is_none() && self.input.is_none() {
+                self.gif = None;
+                return Err(error);
+            }
+            self.gif = Some(Err(error));
+        }
+        Ok(())
     }
 
     /// Whether readouts are scrolling by, which shows progress enough and would tear a bar.
@@ -71,15 +99,29 @@ impl Outputs {
         self.input.iter_mut().for_each(|(_, replay)| *replay = Replay::new(run.seed, Some(run.game.world())));
     }
 
-    /// Finishes every file, even if one of them, or the `outcome` of the run, is a failure.
-    pub fn finish(mut self, run: &Run<impl Game>, outcome: Result<()>) -> Result<()> {
+    /// Finishes every file, even if one of them fails.
+    pub fn finish(mut self, run: &Run<impl Game>, ending: Ending) -> Result<()> {
         write_end(&mut self.stdout.text, self.format, run).expect("a string takes any text");
-        let input = self.input.map_or(Ok(()), |(draft, mut replay)| {
-            replay.truncate(run.ticks());
-            draft.with_text(&replay.to_string())?.finish()
-        });
-        let png = self.png.map_or(Ok(()), |draft| run.picture()?.write_png(draft));
-        let gif = self.gif.map_or(Ok(()), |gif| gif.finish(run));
-        outcome.and(input).and(png).and(gif).and(self.stdout.close())
+        let finish_files = || {
+            let input = self.input.map(|(draft, mut replay)| {
+                replay.truncate(run.ticks());
+                draft.with_bytes(replay.to_string())
+            });
+            let png = self.png.map(|draft| run.picture()?.write_png(draft));
+            let drafts = [input, png, self.gif.map(|gif| gif?.finish(run))];
+            drafts.into_iter().flatten().map(|draft| put_in_place(draft?, ending)).fold(Ok(()), Result::and)
+        };
+        // Files do not wait for a reader that has stalled, unless they might land in the middle of its lines.
+        if self.has_streams { self.stdout.close().and(finish_files()) } else { finish_files().and(self.stdout.close()) }
     }
+}
+
+fn put_in_place(draft: Draft, ending: Ending) -> Result<()> {
+    if ending == Ending::Complete || draft.is_stream() {
+        return draft.finish();
+    }
+    let asked = draft.path().to_owned();
+    let partial = draft.finish_partial()?;
+    note(format_args!("the run is not complete, so it wrote {} and not {}", partial.display(), asked.display()));
+    Ok(())
 }

@@ -61,7 +61,6 @@ impl Projection {
     }
 
     /// The pixel of the world that a pixel of the screen shows. `shaders/present.wgsl` does the same sum.
-    #[cfg(feature = "window")]
     pub fn to_world(self, point: Point) -> Point {
         let scaled =
             |offset: i32, from: i32, to: i32| (i64::from(offset) * i64::from(to)).div_euclid(from.into()) as i32;

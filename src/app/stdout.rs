@@ -43,7 +43,7 @@ impl Stdout {
     }
 
     pub fn is_behind(&self) -> bool {
-        self.waiting.load(Ordering::Relaxed) + self.text.len() > BACKLOG
+        self.waiting.load(Ordering::Relaxed) + self.text.len() > BACKLOG && !self.is_closed()
     }
 
     pub fn is_closed(&self) -> bool {

@@ -1,11 +1,31 @@
 //! Sharing work out on the current rayon pool.
 
+use std::cell::RefCell;
 use std::mem::MaybeUninit;
+use std::rc::Rc;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// How often the caller polls for the helpers' last items before it lets the system put it to sleep.
 const SPINS: usize = 4000;
+
+thread_local! {
+    /// The pool that stands in for the current one while [`with_pool`] runs on this thread.
+    static CHOSEN: RefCell<Option<Rc<rayon::ThreadPool>>> = const { RefCell::new(None) };
+}
+
+/// Runs `job` with its work shared out on `pool`. Rayon's own `install` would move the job to another
+/// thread, which neither a window nor a game that is not `Send` allows.
+pub(crate) fn with_pool<R>(pool: rayon::ThreadPool, job: impl FnOnce() -> R) -> R {
+    struct Restore(Option<Rc<rayon::ThreadPool>>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CHOSEN.set(self.0.take());
+        }
+    }
+    let _restore = Restore(CHOSEN.replace(Some(Rc::new(pool))));
+    job()
+}
 
 /// Runs `work` on every item, on the calling thread alone unless `worthwhile`.
 ///
@@ -16,8 +36,12 @@ pub(crate) fn for_each<I>(items: I, worthwhile: bool, work: impl Fn(I::Item) + S
 where
     I: DoubleEndedIterator + Send,
 {
-    let helpers = if worthwhile { rayon::current_num_threads() - 1 } else { 0 };
-    let helpers = helpers.min(items.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
+    if !worthwhile {
+        return items.for_each(work);
+    }
+    let pool = CHOSEN.with_borrow(Clone::clone);
+    let threads = pool.as_ref().map_or_else(rayon::current_num_threads, |pool| pool.current_num_threads());
+    let helpers = (threads - 1).min(items.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
     if helpers == 0 {
         return items.for_each(work);
     }
@@ -28,7 +52,7 @@ where
         }
     };
     let busy = AtomicUsize::new(helpers);
-    rayon::in_place_scope(|scope| {
+    in_place_scope(pool.as_deref(), |scope| {
         for _ in 0..helpers {
             scope.spawn(|_| {
                 drain(I::next_back);
@@ -40,6 +64,13 @@ where
             std::hint::spin_loop();
         }
     });
+}
+
+fn in_place_scope<'scope>(pool: Option<&rayon::ThreadPool>, job: impl FnOnce(&rayon::Scope<'scope>)) {
+    match pool {
+        Some(pool) => pool.in_place_scope(job),
+        None => rayon::in_place_scope(job),
+    }
 }
 
 /// Empties a buffer that helpers have read and that this thread will fill again.

@@ -12,9 +12,10 @@ use super::batch::{Batch, Paint};
 use super::damage::Damage;
 use super::queue::Queue;
 use super::storage::Storage;
+use crate::base::draft::Draft;
 use crate::base::error::ensure;
-use crate::base::files::{Draft, Picture};
 use crate::base::limits;
+use crate::base::picture::Picture;
 use crate::shape::TILE_ROWS;
 use crate::{Color, Error, InstructionSet, Point, Rect, Result, Shape, Size, Sprite};
 
@@ -193,17 +194,17 @@ impl<'a> Canvas<'a> {
 
     /// Writes a PNG file, whole or not at all.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write_png(Draft::create(path.as_ref())?)
+        self.write_png(Draft::create(path.as_ref())?)?.finish()
     }
 
-    pub(crate) fn write_png(&self, mut draft: Draft) -> Result<()> {
+    pub(crate) fn write_png(&self, mut draft: Draft) -> Result<Draft> {
         let (path, Size { width, height }) = (draft.path().to_owned(), self.size());
         let mut writer = BufWriter::new(&mut draft);
         PngEncoder::new(&mut writer)
             .write_image(&self.bytes(), width as u32, height as u32, ExtendedColorType::Rgba8)
             .map_err(|cause| Error::content(&path, cause))?;
         writer.into_inner().map_err(|failure| Error::file(&path)(failure.into_error()))?;
-        draft.finish()
+        Ok(draft)
     }
 
     /// Rectangles that hold everything drawn since the last call, top to bottom.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::base::error::ensure;
-use crate::base::files::Picture;
+use crate::base::picture::Picture;
 use crate::shape::Mask;
 use crate::{Canvas, Color, Error, Grain, Point, Rect, Result, Rule};
 

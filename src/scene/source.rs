@@ -10,8 +10,10 @@ use super::build::{Built, build};
 use super::level::Level;
 use super::starter::{Detail, Starter};
 use super::{Report, Scene};
+use crate::base::draft::Draft;
 use crate::base::error::ensure;
-use crate::base::files::{Draft, Picture, read_text};
+use crate::base::files::read_text;
+use crate::base::picture::Picture;
 use crate::{Color, Error, Random, Result};
 
 /// A scene file, a bare picture, or a scene's text with its pictures. Files are read anew at each use.
@@ -74,7 +76,7 @@ impl SceneSource {
         let path = self.path.with_extension("toml");
         ensure!(path.symlink_metadata().is_err(), "{} exists, and is left as it is", path.display());
         let (starter, _) = self.starter(Detail::Colors)?;
-        Draft::create(&path)?.with_text(&starter.text)?.finish_new()?;
+        Draft::create(&path)?.with_bytes(&starter.text)?.finish_new()?;
         Ok(path)
     }
 

@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Mask, Silhouette, Stencil};
 use crate::base::error::ensure;
-use crate::base::files::Picture;
 use crate::base::limits;
+use crate::base::picture::Picture;
 use crate::base::simd::MAX_LANES;
 use crate::{Color, Error, Point, Rect, Result, Size};
 

@@ -20,7 +20,7 @@ macro_rules! keys {
 keys! {
     Left Right Up Down Space Enter Tab Backspace Shift Control Alt MouseLeft MouseRight
     A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
-    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9 MouseMiddle
 }
 
 /// The state of the keyboard and mouse for one tick.

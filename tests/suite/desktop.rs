@@ -2,24 +2,10 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use pixelprobe::*;
 
-use crate::support::Sandbox;
-
-/// Polls until `attempt` gives something. The deadline only keeps a failure from hanging.
-#[track_caller]
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "never saw {what}");
-        std::thread::sleep(Duration::from_millis(30));
-    }
-}
+use crate::support::{Sandbox, eventually};
 
 /// A process that ends with the test.
 struct Process(Child);
@@ -41,9 +27,16 @@ pub struct Desktop {
 impl Desktop {
     /// Starts the program, and gives its window the keyboard.
     pub fn open(program: &mut Command) -> Self {
+        Self::with_depth(program, 24)
+    }
+
+    /// As [`Self::open`], on a display with so many bits a pixel.
+    pub fn with_depth(program: &mut Command, depth: u32) -> Self {
         let screen = Sandbox::new();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1400x1000x24", "-fbdir"]).arg(screen.path(""));
+        server
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("1400x1000x{depth}"), "-fbdir"])
+            .arg(screen.path(""));
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
@@ -72,9 +65,12 @@ impl Desktop {
         let file = std::fs::read(self.screen.path("Xvfb_screen0")).unwrap();
         let field = |index: usize| u32::from_be_bytes(file[index * 4..][..4].try_into().unwrap());
         let (header, stride, colors) = (field(0), field(12), field(19));
+        let (bytes, masks) = (field(11) / 8, [14, 15, 16].map(field));
         let image = image::RgbaImage::from_fn(width, height, |x, y| {
-            let pixel = &file[(header + colors * 12 + y * stride + x * 4) as usize..];
-            image::Rgba([pixel[2], pixel[1], pixel[0], 255])
+            let pixel = &file[(header + colors * 12 + y * stride + x * bytes) as usize..];
+            let pixel = u32::from_le_bytes(pixel[..4].try_into().unwrap());
+            let [r, g, b] = masks.map(|mask| (u64::from(pixel & mask) * 255 / u64::from(mask)) as u8);
+            image::Rgba([r, g, b, 255])
         });
         Canvas::from_image(image).unwrap()
     }

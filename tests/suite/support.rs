@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use pixelprobe::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -177,5 +178,30 @@ impl Sandbox {
 
     pub fn picture(&self, name: &str) -> Canvas<'static> {
         Canvas::open(self.path(name)).unwrap()
+    }
+}
+
+/// The options of a headless run that prints nothing.
+pub fn quiet(ticks: u64) -> Options {
+    let mut options = Options::default();
+    (options.headless, options.ticks, options.format) = (true, Some(ticks), Format::None);
+    options
+}
+
+/// Sends a signal, such as `INT`, to a process.
+pub fn signal(process: &std::process::Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", process.id())]).status().unwrap().success());
+}
+
+/// Polls until `attempt` gives something. The deadline only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "never saw {what}");
+        std::thread::sleep(Duration::from_millis(30));
     }
 }

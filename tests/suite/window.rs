@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use pixelprobe::*;
 
-use crate::desktop::{Desktop, eventually};
+use crate::desktop::Desktop;
 use crate::support::*;
 
 /// The program, with its readouts and notes going to files named `stdout` and `stderr`.
@@ -14,6 +14,10 @@ fn logged(sandbox: &Sandbox, arguments: &str) -> Command {
     let mut command = sandbox.command(arguments);
     command.stdout(stdout).stderr(stderr);
     command
+}
+
+fn without_vulkan(command: &mut Command) -> &mut Command {
+    command.env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none")
 }
 
 fn read(sandbox: &Sandbox, name: &str) -> String {
@@ -28,7 +32,7 @@ fn the_box_is_against_the_wall_at_any_size_with_and_without_a_gpu() -> Result<()
         let sandbox = Sandbox::new();
         let mut command = logged(&sandbox, "--format raw");
         if !vulkan {
-            command.env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none");
+            without_vulkan(&mut command);
         }
         let desktop = Desktop::open(&mut command);
         assert_eq!(desktop.uses_vulkan(), vulkan);
@@ -140,4 +144,99 @@ fn a_reader_that_stalls_does_not_freeze_the_window_and_one_that_leaves_ends_it()
     desktop.wait_for("the keys", (1280, 720), |shot| *shot != stalled);
     drop(reader);
     desktop.join();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa's Vulkan driver"]
+fn twenty_storms_of_resizes_on_busy_cores_leave_the_scene_running() {
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::open(&mut logged(&sandbox, "run bounce --format none"));
+    assert!(desktop.uses_vulkan());
+    let (work, mut random) = (std::sync::Arc::new(()), Random::new(1));
+    for _ in 0..2 {
+        let work = std::sync::Arc::downgrade(&work);
+        std::thread::spawn(move || while std::hint::black_box(work.strong_count()) > 0 {});
+    }
+    for _ in 0..20 {
+        let resize = |_| format!("windowsize WINDOW {} {} sleep 0.01 ", random.int(200..1200), random.int(200..900));
+        desktop.act(&((0..60).map(resize).collect::<String>() + "windowsize WINDOW 640 480"));
+        let (tick, before) = (desktop.tick(), desktop.screenshot((640, 480)));
+        eventually("time pass", || (desktop.tick() > tick).then_some(()));
+        desktop.wait_for("the picture change", (640, 480), |shot| *shot != before);
+    }
+    desktop.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa's Vulkan driver"]
+fn a_window_that_is_destroyed_from_outside_ends_the_run_with_its_files() {
+    for vulkan in [true, false].repeat(3) {
+        let sandbox = Sandbox::new();
+        let mut command = logged(&sandbox, "run balls --png a.png --save-input input");
+        let mut desktop = Desktop::open(if vulkan { &mut command } else { without_vulkan(&mut command) });
+        desktop.act("windowclose WINDOW");
+        desktop.join();
+        assert!(!read(&sandbox, "stderr").contains("panic"));
+        sandbox.play("balls --replay input --png b.png");
+        assert_eq!(sandbox.picture("a.png"), sandbox.picture("b.png"));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa's Vulkan driver"]
+fn it_shows_on_a_display_of_16_or_30_bits_and_past_a_stale_wayland_display() {
+    for depth in [16, 30, 24] {
+        let sandbox = Sandbox::new();
+        let mut command = logged(&sandbox, "--png a.png");
+        command.env("WAYLAND_DISPLAY", "gone").env("XDG_RUNTIME_DIR", sandbox.path(""));
+        let desktop = Desktop::with_depth(&mut command, depth);
+        desktop.wait_for("the box at the wall", (500, 500), |shot| {
+            Rule::Near { color: Color::GREEN, tolerance: 4 }.matches(shot.pixel((345, 70)))
+                && shot.pixel((350, 70)) == Color::YELLOW
+        });
+        desktop.quit();
+        assert!(read(&sandbox, "stderr").contains("the window opens on DISPLAY"));
+        assert_eq!(sandbox.picture("a.png").pixel((345, 70)), Color::GREEN);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa's Vulkan driver"]
+fn a_view_shrunk_tenfold_keeps_its_thin_walls_and_is_the_same_with_and_without_a_gpu() {
+    let [with, without] = [true, false].map(|vulkan| {
+        let sandbox = Sandbox::new();
+        let lines =
+            "[[draw]]\nrect = [503, 0, 1, 2000]\ncolor = 'black'\n[[draw]]\ncircle = [1200, 900, 333]\ncolor = 'red'";
+        sandbox.write("a.toml", format!("size = [2000, 2000]\nbackground = 'white'\n{lines}"));
+        let mut command = logged(&sandbox, "run a.toml");
+        let desktop = Desktop::open(if vulkan { &mut command } else { without_vulkan(&mut command) });
+        desktop.act("windowsize WINDOW 200 200");
+        desktop.wait_for("the wall", (200, 200), |shot| {
+            (0..200).all(|y| shot.pixel((50, y)).r <= 128 && shot.pixel((51, y)) == Color::WHITE)
+        })
+    });
+    assert_eq!(with, without);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn keys_and_buttons_reach_the_game_as_they_are_held() {
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::open(&mut logged(&sandbox, "run balls --save-input input"));
+    let act = |commands: &str| {
+        desktop.act(commands);
+        let before = desktop.tick();
+        eventually("time pass", || (desktop.tick() >= before + 40).then_some(()));
+    };
+    // Keycodes 50 and 62 are the two Shifts, and 104 is the keypad's Enter.
+    ["mousemove 50 60 keydown 50 keydown 62", "keyup 50 key 104", "click 2", "keyup 62"].into_iter().for_each(act);
+    let root = desktop.act("search --maxdepth 0 --name ^$");
+    act(&format!("mousemove 1390 990 windowfocus {root} keydown Escape"));
+    act("windowfocus WINDOW sleep 1");
+    act("keyup Escape");
+    desktop.quit();
+    let input = read(&sandbox, "input");
+    let held: Vec<_> =
+        input.split("keys = [").skip(1).map(|rest| rest.split(']').next().unwrap().replace('"', "")).collect();
+    assert_eq!(held, ["Shift", "Enter, Shift", "Shift", "Shift, MouseMiddle", "Shift", ""]);
 }

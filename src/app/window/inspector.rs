@@ -1,9 +1,9 @@
 //! What the window shows: the view, zoomed and marked as the user asks. It only ever reads the game.
 
 use super::panels;
-use super::stretch::{fit, stretch};
 use crate::app::marks::draw_strips;
 use crate::app::screen::{Projection, draw_flat, shown_area};
+use crate::app::stretch::{fit, stretch};
 use crate::app::{Game, Run};
 use crate::{Batch, Canvas, Color, MaterialId, MoverId, Paint, Point, Rect, Result, Size, Thing, Vec2, World};
 
@@ -22,7 +22,7 @@ pub(super) struct Inspector {
     pub pointer: Option<Point>,
     /// Why the last reload failed.
     pub error: Option<String>,
-    zoom: i32,
+    zoom: f32,
     /// How far the zoomed picture has been dragged, in screen pixels.
     pan: Point,
     /// How far a world too large to show whole has been dragged, in its own pixels.
@@ -49,7 +49,7 @@ impl Inspector {
             selected,
             pointer: None,
             error: None,
-            zoom: 1,
+            zoom: 1.0,
             pan: Point::ZERO,
             scroll: Point::ZERO,
             view: Canvas::new((1, 1))?,
@@ -59,30 +59,28 @@ impl Inspector {
     pub fn projection(&self, world: &World, window: Size) -> Projection {
         let area = shown_area(world, self.scroll);
         let fitted = fit(area.size(), window);
-        let zoomed = Rect::centered(
-            fitted.center() + self.pan,
-            Size::new(fitted.width() * self.zoom, fitted.height() * self.zoom),
-        );
+        let [width, height] = [fitted.width(), fitted.height()].map(|side| (side as f32 * self.zoom).round() as i32);
+        let zoomed = Rect::centered(fitted.center() + self.pan, Size::new(width, height));
         Projection { world: area, screen: zoomed }
     }
 
     pub fn is_zoomed(&self) -> bool {
-        self.zoom > 1
+        self.zoom > 1.0
     }
 
     pub fn reset_zoom(&mut self) {
-        (self.zoom, self.pan, self.scroll) = (1, Point::ZERO, Point::ZERO);
+        (self.zoom, self.pan, self.scroll) = (1.0, Point::ZERO, Point::ZERO);
     }
 
-    /// Doubles or halves the zoom, keeping what is under the pointer there.
-    pub fn zoom(&mut self, closer: bool, world: &World, window: Size) {
+    /// Doubles the zoom so many times, or a part of once, keeping what is under the pointer there.
+    pub fn zoom(&mut self, doublings: f32, world: &World, window: Size) {
         let before = self.projection(world, window);
-        let can_grow = before.screen.width() * 2 <= before.world.width() * LARGEST_PIXEL;
-        let zoom = if closer { self.zoom * (1 + i32::from(can_grow)) } else { (self.zoom / 2).max(1) };
+        let most = (before.world.width() * LARGEST_PIXEL) as f32 / fit(before.world.size(), window).width() as f32;
+        let zoom = (self.zoom * doublings.exp2()).min(most).max(1.0);
         let from_middle = self.pointer.unwrap_or(Rect::from(window).center()) - before.screen.center();
-        self.pan += from_middle - (Vec2::from(from_middle) * (zoom as f32 / self.zoom as f32)).round();
+        self.pan += from_middle - (Vec2::from(from_middle) * (zoom / self.zoom)).round();
         self.zoom = zoom;
-        if zoom == 1 {
+        if !self.is_zoomed() {
             self.pan = Point::ZERO;
         }
     }
@@ -106,7 +104,7 @@ impl Inspector {
         self.selected = movers_within(0).or_else(|| movers_within(6));
     }
 
-    /// Draws the window's picture. Marks need the window's own resolution; without any, the shader scales the view.
+    /// Draws the window's picture. Marks need the window's own resolution; without any, the shader enlarges the view.
     pub fn compose(
         &mut self,
         run: &Run<impl Game>,
@@ -126,6 +124,8 @@ impl Inspector {
             || self.by_material
             || self.error.is_some()
             || self.is_zoomed()
+            || projection.screen.width() < projection.world.width()
+            || projection.screen.height() < projection.world.height()
             || !status.is_empty())
         {
             screen.bytes.clear();
@@ -212,5 +212,23 @@ fn color_by_material(batch: &mut Batch, world: &World, area: Rect) {
     }
     for mover in world.movers().filter(|mover| mover.is_enabled()) {
         batch.draw(mover.silhouette().at(mover.position() - area.position()), Paint::Replace(Color::WHITE));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_touchpad_zooms_a_little_at_a_time_about_the_pointer() -> Result<()> {
+        let (world, window, pointer) = (World::new((200, 100))?, Size::new(800, 400), Point::new(602, 102));
+        let mut inspector = Inspector { pointer: Some(pointer), ..Inspector::new(&world)? };
+        for tenths in 1..=10 {
+            inspector.zoom(0.1, &world, window);
+            let projection = inspector.projection(&world, window);
+            assert_eq!(projection.screen.width(), (800.0 * 2_f64.powf(f64::from(tenths) / 10.0)).round() as i32);
+            assert_eq!(projection.to_world(pointer), Point::new(150, 25));
+        }
+        Ok(())
     }
 }

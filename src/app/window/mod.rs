@@ -1,55 +1,44 @@
 //! The window: its events, and when to draw.
 
 mod controls;
+mod display;
+mod gpu;
 mod inspector;
 mod panels;
 mod player;
-mod present;
 mod reload;
-mod stretch;
+mod surface;
 mod timeline;
 
-use std::sync::Arc;
+use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use controls::{COMMANDS, Command, game_key};
+use controls::{Button, Command};
+use display::{attempt, connect, failure, panicked};
 use inspector::{Inspector, Screen};
 use player::Player;
-use present::{Presenter, failure};
+use surface::Surface;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Window, WindowId};
 
 use super::screen::shown_area;
-use super::{Game, Run, Session};
-use crate::{Canvas, Key, Point, Rect, Result, Size};
+use super::{Ending, Game, Run, Session, headless, note};
+use crate::{Canvas, Error, Key, Point, Rect, Result, Size};
 
 /// How often the title and the watched files are looked at.
 const CHORES: Duration = Duration::from_millis(125);
 /// After how many of those a failed reload is tried again.
 const RETRY_EVERY: u32 = 16;
 const SHORTEST_FRAME: Duration = Duration::from_millis(7);
+/// How far a touchpad scrolls to double the zoom, in logical pixels.
+const SCROLL_TO_DOUBLE: f64 = 120.0;
 
-/// The display, or in a few words why there is none.
-pub(super) fn connect() -> Result<EventLoop<()>, String> {
-    // Winit panics where it could fail: off the main thread, and on X11 without libxkbcommon-x11.
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let connected = std::panic::catch_unwind(EventLoop::new);
-    std::panic::set_hook(hook);
-    match connected {
-        Ok(result) => result.map_err(|_| "there is no display".into()),
-        Err(panic) => {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(message.and_then(|message| message.split(". ").next()).unwrap_or("the display failed").into())
-        }
-    }
-}
-
-pub(super) fn play<G: Game>(display: EventLoop<()>, session: Session<G>, run: Run<G>) -> Result<()> {
+/// Plays in a window, or headless if none can be opened.
+pub(super) fn play<G: Game>(session: Session<G>, run: Run<G>) -> Result<Ending> {
     let blank = || Screen { bytes: Vec::new(), size: Size::default(), area: Rect::default() };
     let mut shell = Shell {
         inspector: Inspector::new(run.game.world())?,
@@ -58,27 +47,36 @@ pub(super) fn play<G: Game>(display: EventLoop<()>, session: Session<G>, run: Ru
         screens: [blank(), blank()],
         stale: true,
         dragging: false,
-        wheel: 0.0,
+        has_opened: false,
         drawn: Instant::now(),
         chores: (Instant::now(), 0),
         busy: (Duration::ZERO, 0),
         outcome: Ok(()),
     };
-    let ran = display.run_app(&mut shell).map_err(failure);
-    shell.player.session.outputs.finish(&shell.player.timeline.run, shell.outcome.and(ran))
+    let ran = connect().and_then(|display| {
+        // Whatever panics, the outputs are still to be saved.
+        panic::catch_unwind(AssertUnwindSafe(|| display.run_app(&mut shell))).map_err(panicked)?.map_err(failure)
+    });
+    let (session, run) = (shell.player.session, shell.player.timeline.run);
+    match shell.outcome.and(ran) {
+        Err(Error::Window(why)) if !shell.has_opened => {
+            note(format_args!("no window can be opened ({why}), so this run is headless"));
+            headless::play(session, run)
+        }
+        outcome => session.finish(&run, outcome),
+    }
 }
 
 struct Shell<'a, G> {
     player: Player<'a, G>,
     inspector: Inspector,
-    surface: Option<(Presenter, Arc<Window>)>,
+    surface: Option<Surface>,
     /// The picture that is up, and room for the next.
     screens: [Screen; 2],
     /// Whether the picture may have changed since it was drawn.
     stale: bool,
     dragging: bool,
-    /// Notches of the wheel that have not yet made a zoom.
-    wheel: f64,
+    has_opened: bool,
     drawn: Instant,
     /// When the chores were last done, and how often they have been.
     chores: (Instant, u32),
@@ -99,31 +97,27 @@ impl<G: Game> Shell<'_, G> {
         let attributes = Window::default_attributes()
             .with_title(self.player.session.app.title.as_str())
             .with_inner_size(LogicalSize::new((width * scale).max(64.0), (height * scale).max(64.0)));
-        let window = Arc::new(display.create_window(attributes).map_err(failure)?);
-        self.surface = Some((Presenter::new(&window)?, window));
+        (self.surface, self.has_opened) = (Some(Surface::open(display, attributes)?), true);
         self.player.reset_clock();
         Ok(())
     }
 
-    fn window_size(&self) -> Size {
-        let size = self.surface.as_ref().map(|(_, window)| window.inner_size());
-        size.map_or_else(Size::default, |size| (size.width, size.height).into())
-    }
-
     /// Draws the picture, and shows it if it differs from the one that is up or the system has asked for it.
     fn draw(&mut self, demanded: bool) -> Result<()> {
-        let (size, start) = (self.window_size(), Instant::now());
+        let Some(surface) = &mut self.surface else { return Ok(()) };
+        let (size, start) = (surface.measure()?, Instant::now());
         (self.stale, self.drawn) = (false, start);
-        let Some((presenter, window)) = self.surface.as_mut().filter(|_| size.area() > 0) else { return Ok(()) };
+        if size.area() == 0 {
+            return Ok(());
+        }
         let text_scale =
-            (window.scale_factor().round() as u16).max((size.height.min(size.width * 3 / 4) / 400 + 1) as u16).min(4);
+            (surface.scale_factor().round() as u16).max((size.height.min(size.width * 3 / 4) / 400 + 1) as u16).min(4);
         let [shown, next] = &mut self.screens;
         self.inspector.compose(&self.player.timeline.run, size, text_scale, &self.player.status(), next)?;
         self.busy = (self.busy.0 + start.elapsed(), self.busy.1 + 1);
-        // Drawing takes time, in which the window may have been resized; the event for that is on its way.
-        if (demanded || shown != next) && Size::from(<(u32, u32)>::from(window.inner_size())) == size {
+        if demanded || shown != next {
             std::mem::swap(shown, next);
-            presenter.present(&Canvas::borrow(&mut shown.bytes, shown.size)?, shown.area, size)?;
+            surface.present(&Canvas::borrow(&mut shown.bytes, shown.size)?, shown.area)?;
         }
         Ok(())
     }
@@ -134,9 +128,9 @@ impl<G: Game> Shell<'_, G> {
             self.restarted(outcome);
         }
         let (time, frames) = std::mem::take(&mut self.busy);
-        if let (Some((_, window)), 1..) = (&self.surface, frames) {
+        if let (Some(surface), 1..) = (&self.surface, frames) {
             let (title, ticks) = (crate::printable(&self.player.session.app.title), self.player.timeline.run.ticks());
-            window.set_title(&format!(
+            surface.set_title(&format!(
                 "{title} | tick {ticks} | {:.2} ms a frame | F1: keys",
                 time.as_secs_f64() * 1e3 / f64::from(frames)
             ));
@@ -169,7 +163,7 @@ impl<G: Game> Shell<'_, G> {
     fn command(&mut self, command: Command, display: &ActiveEventLoop) -> Result<()> {
         let (player, inspector) = (&mut self.player, &mut self.inspector);
         let steps =
-            if player.keyboard.is_down(Key::Shift) { player.timeline.run.game.tick_rate().ceil() as u64 } else { 1 };
+            if player.buttons.is_down(Key::Shift) { player.timeline.run.game.tick_rate().ceil() as u64 } else { 1 };
         match command {
             Command::Help => inspector.help ^= true,
             Command::Inspect => inspector.enabled ^= true,
@@ -198,65 +192,69 @@ impl<G: Game> Shell<'_, G> {
         Ok(())
     }
 
-    fn key(&mut self, event: KeyEvent, display: &ActiveEventLoop) -> Result<()> {
+    fn key(&mut self, event: KeyEvent, is_synthetic: bool, display: &ActiveEventLoop) -> Result<()> {
         let PhysicalKey::Code(code) = event.physical_key else { return Ok(()) };
-        let command = COMMANDS.iter().find(|(key, ..)| *key == code).map(|&(_, command, _)| command);
-        match (command, game_key(code), event.state) {
-            (Some(command), _, ElementState::Pressed)
-                if !event.repeat || matches!(command, Command::Step | Command::StepBack) =>
-            {
-                self.command(command, display)?;
-            }
-            (_, Some(key), ElementState::Pressed) if !event.repeat => self.player.keyboard.press(key),
-            (_, Some(key), ElementState::Released) => self.player.keyboard.release(key),
-            _ => {}
+        let (buttons, button) = (&mut self.player.buttons, Button::Keyboard(code));
+        if event.state == ElementState::Released {
+            buttons.release(button);
+            return Ok(());
         }
-        Ok(())
+        if is_synthetic || event.repeat {
+            buttons.hold(button);
+        }
+        let command = if is_synthetic { None } else { buttons.press(button) };
+        command.map_or(Ok(()), |command| self.command(command, display))
     }
 
     fn mouse(&mut self, event: WindowEvent) {
-        let (size, world, inspector) = (self.window_size(), self.player.timeline.run.game.world(), &mut self.inspector);
+        let Some(surface) = &self.surface else { return };
+        let (size, world, inspector) = (surface.size, self.player.timeline.run.game.world(), &mut self.inspector);
         match event {
             _ if size.area() == 0 => {}
             WindowEvent::CursorLeft { .. } => inspector.pointer = None,
             WindowEvent::CursorMoved { position, .. } => {
                 let pointer = Point::new(position.x as i32, position.y as i32).clamped();
-                match inspector.pointer.replace(pointer) {
-                    Some(before) if self.dragging => inspector.drag(pointer - before),
-                    _ => {
-                        self.player.mouse =
-                            inspector.projection(world, size).to_world(pointer) - world.view().position()
-                    }
+                if let Some(before) = inspector.pointer.replace(pointer).filter(|_| self.dragging) {
+                    inspector.drag(pointer - before);
                 }
+                self.player.mouse = inspector.projection(world, size).to_world(pointer) - world.view().position();
             }
             WindowEvent::MouseWheel { delta, .. } => {
-                self.wheel += match delta {
-                    MouseScrollDelta::LineDelta(_, lines) => f64::from(lines),
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / 60.0,
+                let doublings = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines,
+                    MouseScrollDelta::PixelDelta(by) => (by.y / surface.scale_factor() / SCROLL_TO_DOUBLE) as f32,
                 };
-                if self.wheel.abs() >= 1.0 {
-                    inspector.zoom(std::mem::take(&mut self.wheel) > 0.0, world, size);
-                }
+                inspector.zoom(doublings, world, size);
             }
-            WindowEvent::MouseInput { state, button, .. } => {
-                let key = if button == MouseButton::Left { Key::MouseLeft } else { Key::MouseRight };
-                match (button, state) {
-                    (_, ElementState::Released) => {
-                        self.dragging = false;
-                        self.player.keyboard.release(key);
-                    }
-                    (MouseButton::Left, _) if inspector.enabled => inspector.select(world, size),
-                    (MouseButton::Right, _) if inspector.enabled || inspector.is_zoomed() => self.dragging = true,
-                    (MouseButton::Left | MouseButton::Right, _) => self.player.keyboard.press(key),
-                    _ => self.dragging = true,
-                }
+            WindowEvent::MouseInput { state: ElementState::Released, button, .. } => {
+                self.dragging &= button == MouseButton::Left;
+                self.player.buttons.release(Button::Mouse(button));
             }
+            WindowEvent::MouseInput { button, .. } => match button {
+                MouseButton::Left if inspector.enabled => inspector.select(world, size),
+                MouseButton::Right | MouseButton::Middle if inspector.enabled || inspector.is_zoomed() => {
+                    self.dragging = true;
+                }
+                _ => {
+                    self.dragging |= button == MouseButton::Middle;
+                    self.player.buttons.press(Button::Mouse(button));
+                }
+            },
             _ => {}
         }
     }
 
+    /// Ends the loop on an error. To find the window destroyed is no error, but the same as to have it closed.
     fn check<T>(&mut self, result: Result<T>, display: &ActiveEventLoop) -> Option<T> {
-        result.map_err(|error| self.outcome = Err(error)).inspect_err(|()| display.exit()).ok()
+        let error = match result {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        display.exit();
+        if !(matches!(error, Error::Window(_)) && self.surface.as_ref().is_some_and(Surface::is_destroyed)) {
+            self.outcome = Err(error);
+        }
+        None
     }
 }
 
@@ -268,12 +266,19 @@ impl<G: Game> ApplicationHandler for Shell<'_, G> {
         }
     }
 
-    fn window_event(&mut self, display: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, display: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         self.stale = true;
         let result = match event {
+            WindowEvent::RedrawRequested if !display.exiting() => self.draw(true),
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => self.key(event, is_synthetic, display),
+            _ if !self.surface.as_ref().is_some_and(|surface| surface.is(id)) => return,
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.command(Command::Quit, display),
-            WindowEvent::RedrawRequested | WindowEvent::Resized(_) if !display.exiting() => self.draw(true),
-            WindowEvent::KeyboardInput { event, .. } => self.key(event, display),
+            // Drawing for each of a burst of these would fall behind. The next frame must show, whatever is in it.
+            WindowEvent::Resized(_) => return self.screens[0].size = Size::default(),
+            WindowEvent::Focused(false) => {
+                self.dragging = false;
+                return self.player.buttons.release_all();
+            }
             event => return self.mouse(event),
         };
         self.check(result, display);
@@ -293,6 +298,6 @@ impl<G: Game> ApplicationHandler for Shell<'_, G> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.surface = None;
+        attempt(|| Ok(self.surface.take().map(drop))).ok();
     }
 }

@@ -67,6 +67,7 @@ pub(super) fn draw(
         let mouse = [
             ("wheel", "zoom"),
             ("right drag", "pan, when zoomed or inspecting"),
+            ("wheel drag", "pan"),
             ("click", "select a mover, when inspecting"),
         ];
         let all = keys.into_iter().chain(mouse.map(|(how, meaning)| (how.into(), meaning)));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::controls::Keyboard;
+use super::controls::Buttons;
 use super::reload::Watch;
 use super::timeline::Timeline;
 use crate::app::{Game, Run, Session, note};
@@ -18,7 +18,7 @@ const MOST_DOUBLINGS: i32 = 6;
 pub(super) struct Player<'a, G> {
     pub session: Session<'a, G>,
     pub timeline: Timeline<G>,
-    pub keyboard: Keyboard,
+    pub buttons: Buttons,
     /// The pointer, in the view's pixels.
     pub mouse: Point,
     pub paused: bool,
@@ -35,7 +35,7 @@ impl<'a, G: Game> Player<'a, G> {
             session,
             watch: Watch::new(run.game.files()),
             timeline: Timeline::new(run),
-            keyboard: Keyboard::default(),
+            buttons: Buttons::default(),
             mouse: Point::ZERO,
             paused: false,
             doublings: 0,
@@ -87,7 +87,7 @@ impl<'a, G: Game> Player<'a, G> {
         let run = &self.timeline.run;
         let input = match &self.session.script {
             Some(script) => script.input_after(run.input(), run.ticks()),
-            None => self.keyboard.take_input(run.input(), self.mouse),
+            None => self.buttons.take_input(run.input(), self.mouse),
         };
         let takes_over = self.session.script.is_none() && input.keys().any(|key| key != crate::Key::Shift);
         if self.timeline.is_in_the_past() && !takes_over {

@@ -10,7 +10,7 @@ use patches::{Patch, Patches};
 
 use super::Scene;
 use super::build::Built;
-use crate::base::files::Draft;
+use crate::base::draft::Draft;
 use crate::{Canvas, Color, MaterialId, Paint, Rect, Result, Rule, Text, World};
 
 /// The largest difference in a channel at which a colour looks like a material's.
@@ -120,7 +120,7 @@ impl Report {
                 batch.draw(label.centered(tag.center()), Color::WHITE);
             }
         });
-        canvas.write_png(draft)
+        canvas.write_png(draft)?.finish()
     }
 }
 

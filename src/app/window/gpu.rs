@@ -1,48 +1,11 @@
-//! Getting a picture onto the screen: through `pixels` and our shader, or without a GPU through `softbuffer`.
+//! Showing a picture through `pixels` and our shader.
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use pixels::{Pixels, SurfaceTexture, wgpu};
 use winit::window::Window;
 
-use super::stretch::stretch;
-use crate::app::screen::Projection;
-use crate::{Canvas, Color, Error, Rect, Result, Size};
-
-pub(super) enum Presenter {
-    Gpu(Box<Gpu>),
-    Software(softbuffer::Surface<Arc<Window>, Arc<Window>>),
-}
-
-pub(super) fn failure(cause: impl ToString) -> Error {
-    Error::Window(cause.to_string())
-}
-
-impl Presenter {
-    pub fn new(window: &Arc<Window>) -> Result<Self> {
-        if let Ok(pixels) = Pixels::new(1, 1, SurfaceTexture::new(1, 1, window.clone())) {
-            return Ok(Self::Gpu(Box::new(Gpu::new(pixels))));
-        }
-        let context = softbuffer::Context::new(window.clone()).map_err(failure)?;
-        softbuffer::Surface::new(&context, window.clone()).map(Self::Software).map_err(failure)
-    }
-
-    /// Shows `picture` over `area` of a window that is `size` now, which must not be empty.
-    pub fn present(&mut self, picture: &Canvas, area: Rect, size: Size) -> Result<()> {
-        let surface = match self {
-            Self::Gpu(gpu) => return gpu.present(picture, area, size).map_err(failure),
-            Self::Software(surface) => surface,
-        };
-        let [width, height] =
-            [size.width, size.height].map(|side| NonZeroU32::new(side as u32).unwrap_or(NonZeroU32::MIN));
-        surface.resize(width, height).map_err(failure)?;
-        let mut buffer = surface.buffer_mut().map_err(failure)?;
-        let packed = |Color { r, g, b, .. }| u32::from_be_bytes([0, r, g, b]);
-        stretch(picture, Projection { world: picture.bounds(), screen: area }, size, &mut buffer, packed);
-        buffer.present().map_err(failure)
-    }
-}
+use crate::{Canvas, Rect, Size};
 
 pub(super) struct Gpu {
     pixels: Pixels<'static>,
@@ -53,7 +16,8 @@ pub(super) struct Gpu {
 }
 
 impl Gpu {
-    fn new(pixels: Pixels<'static>) -> Self {
+    pub fn new(window: Arc<Window>) -> Result<Self, pixels::Error> {
+        let pixels = Pixels::new(1, 1, SurfaceTexture::new(1, 1, window))?;
         let device = pixels.device();
         let module = &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -84,14 +48,14 @@ impl Gpu {
             usage,
             mapped_at_creation: false,
         });
-        Self { pixels, pipeline, area, sizes: Default::default() }
+        Ok(Self { pixels, pipeline, area, sizes: Default::default() })
     }
 
-    fn present(&mut self, picture: &Canvas, area: Rect, window: Size) -> Result<(), pixels::Error> {
+    /// The window must have that size until this returns, or `pixels` retries for ever.
+    pub fn present(&mut self, picture: &Canvas, area: Rect, window: Size) -> Result<(), pixels::Error> {
         if self.sizes[0] != picture.size() {
             self.pixels.resize_buffer(picture.size().width as u32, picture.size().height as u32)?;
         }
-        // `pixels` retries for ever on a surface whose size is out of date.
         if self.sizes[1] != window {
             self.pixels.resize_surface(window.width as u32, window.height as u32)?;
         }
