@@ -2,7 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::{Canvas, Color, Input, Random, Rect, Result, Scene, Text, World};
+use crate::base::{Random, Rect, Result};
+use crate::color::Color;
+use crate::raster::Canvas;
+use crate::scene::Scene;
+use crate::shape::Text;
+use crate::world::{Input, World};
 
 /// A game: all its state, and how that changes in a tick.
 ///
@@ -106,9 +111,7 @@ impl Game for World {
             let name = before.name(old.id()).to_string();
             let Some(new) = self.players().find(|new| self.name(new.id()).to_string() == name) else { continue };
             let (id, at) = (new.id(), old.position());
-            let blocks =
-                |thing| thing != id.into() && crate::Side::ALL.iter().any(|&side| new.response(thing, side).blocks());
-            if !self.things_in(new.silhouette().at(at)).into_iter().any(blocks) {
+            if self.has_room_for(id, at) {
                 self.mover_mut(id).and_then(|mut player| player.set_position(at)).ok();
             }
         }

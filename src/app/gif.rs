@@ -11,7 +11,9 @@ use super::screen::{Projection, draw_flat, shown_area};
 use super::stretch::{fit, stretch};
 use super::{Game, Run};
 use crate::base::draft::Draft;
-use crate::{Canvas, Color, Error, Point, Rect, Result};
+use crate::base::{Error, Point, Rect, Result};
+use crate::color::Color;
+use crate::raster::Canvas;
 
 /// In hundredths of a second. Browsers slow down anything shorter.
 const SHORTEST_DELAY: u64 = 2;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Ending, Game, Run, Session, note};
-use crate::Result;
+use crate::base::Result;
 
 /// Where a run ends that nothing else would end.
 const USUAL_LENGTH: u64 = 600;

@@ -1,7 +1,11 @@
 //! Marks that show what the probe is doing: strips, the pixels that were hit, and normals.
 
 use super::screen::Projection;
-use crate::{Batch, Circle, Color, Event, Line, MoverId, MoverRef, Point, Rect, Vec2, World};
+use crate::base::{Point, Rect, Vec2};
+use crate::color::Color;
+use crate::raster::Batch;
+use crate::shape::{Circle, Line};
+use crate::world::{Event, MoverId, MoverRef, World};
 
 pub(super) const STRIP: Color = Color::hex(0x00E5FF);
 pub(super) const HIT: Color = Color::hex(0xFF3D7F);

@@ -3,6 +3,7 @@
 mod game;
 mod gif;
 mod headless;
+mod long_array;
 mod marks;
 mod options;
 mod outputs;
@@ -24,8 +25,7 @@ pub use replay::Replay;
 pub use run::Run;
 pub use snapshot::assert_snapshot;
 
-use crate::base::parallel;
-use crate::{Error, Random, Result};
+use crate::base::{Error, Random, Result, parallel};
 use outputs::{Ending, Outputs};
 use signals::Signals;
 
@@ -84,6 +84,7 @@ impl<'a, G: Game> App<'a, G> {
         let run = Run::start(script.as_ref().map_or(options.seed, Replay::seed), &self.setup)?;
         if let (Some(script), Some(path)) = (&script, &options.replay) {
             script.check_fits(run.game().world()).map_err(|cause| Error::content(path, cause))?;
+            script.caveat().into_iter().for_each(|caveat| note(format_args!("{}: {caveat}", path.display())));
         }
         run.game().notes().iter().for_each(|sentence| note(format_args!("{}: {sentence}", self.title)));
         let outputs = Outputs::open(options, &run)?;
@@ -130,5 +131,5 @@ impl<G: Game> Session<'_, G> {
 /// A line on stderr. Unlike `eprintln!`, it does not panic if that is closed.
 fn note(line: std::fmt::Arguments) {
     use std::io::Write;
-    writeln!(std::io::stderr(), "{}", crate::printable(&line.to_string())).ok();
+    writeln!(std::io::stderr(), "{}", crate::base::printable(&line.to_string())).ok();
 }

@@ -6,7 +6,7 @@ use super::gif::Recording;
 use super::readout::{write_end, write_tick};
 use super::stdout::Stdout;
 use super::{Format, Game, Options, Replay, Run, note};
-use crate::Result;
+use crate::base::Result;
 use crate::base::draft::Draft;
 use crate::base::error::ensure;
 
@@ -66,7 +66,7 @@ impl Outputs {
     /// Takes in a tick that has run for the first time.
     pub fn ticked(&mut self, run: &Run<impl Game>) -> Result<()> {
         if !self.stdout.is_closed() {
-            write_tick(&mut self.stdout.text, self.format, run).expect("a string takes any text");
+            write_tick(&mut self.stdout.text, self.format, run).expect("writing to memory cannot fail");
         }
         self.input.iter_mut().for_each(|(_, replay)| replay.record(run.ticks() - 1, run.input()));
         if let Some(Ok(gif)) = &mut self.gif
@@ -101,7 +101,7 @@ impl Outputs {
 
     /// Finishes every file, even if one of them fails.
     pub fn finish(mut self, run: &Run<impl Game>, ending: Ending) -> Result<()> {
-        write_end(&mut self.stdout.text, self.format, run).expect("a string takes any text");
+        write_end(&mut self.stdout.text, self.format, run).expect("writing to memory cannot fail");
         let finish_files = || {
             let input = self.input.map(|(draft, mut replay)| {
                 replay.truncate(run.ticks());

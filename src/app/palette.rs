@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use color_quant::NeuQuant;
 
-use crate::{Color, Random};
+use crate::base::Random;
+use crate::color::Color;
 
 /// One index is kept for the pixels that have not changed, so that no colour can ever be mistaken for it.
 pub(super) const TRANSPARENT: u8 = u8::MAX;

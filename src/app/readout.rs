@@ -1,185 +1,209 @@
 //! Readouts, in each format.
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
 
 use super::{Format, Game, Run};
-use crate::{Color, Event, Point, Thing, Vec2, World, printable};
+use crate::base::{Point, Vec2, printable};
+use crate::color::Color;
+use crate::probe::Strip;
+use crate::world::{Event, Thing, World};
 
 /// How many movers the last line of text lists.
 const MOVERS_LISTED: usize = 8;
 
 /// Prints the last tick: its strips, then its events, then what the game said.
-pub(super) fn write_tick(out: &mut String, format: Format, run: &Run<impl Game>) -> fmt::Result {
+pub(super) fn write_tick(out: &mut Vec<u8>, format: Format, run: &Run<impl Game>) -> io::Result<()> {
     let (world, tick) = (run.game.world(), run.ticks() - 1);
-    let mut line = Line { out, world, format, name: String::new() };
-    for (mover, strip) in run.strips() {
-        match format {
-            Format::None => {}
-            Format::Raw => {
-                strip.pixels.iter().try_for_each(|(_, Color { r, g, b, a })| writeln!(line.out, "{r} {g} {b} {a}"))?
-            }
-            Format::Text => writeln!(line.start("probe", tick, Some((*mover).into()))?.out, " {strip}")?,
-            Format::Json => {
-                write!(
-                    line.start("probe", tick, Some((*mover).into()))?.out,
-                    r#","side":"{}","pixels":["#,
-                    strip.side.name()
-                )?;
-                for (index, (Point { x, y }, Color { r, g, b, a })) in strip.pixels.iter().enumerate() {
-                    write!(line.out, "{}[{x},{y},{r},{g},{b},{a}]", if index > 0 { "," } else { "" })?;
-                }
-                line.out.push_str("]}\n");
-            }
+    let line = |event, mover: Option<Thing>, details| Line {
+        event,
+        tick,
+        mover: mover.map(|mover| Name(world, mover)),
+        details,
+    };
+    let strips = run.strips().iter().map(|(mover, strip)| {
+        line("probe", Some((*mover).into()), Details::Probe { side: strip.side.name(), pixels: strip })
+    });
+    let events =
+        run.events().iter().map(|event| line(event.name(), Some(event.mover().into()), Details::of(world, event)));
+    let messages = run.messages().iter().map(|text| line("message", None, Details::Message { text }));
+    let mut lines = strips.chain(events).chain(messages);
+    match format {
+        Format::Text => lines.try_for_each(|line| writeln!(out, "{line}")),
+        Format::Json => lines.try_for_each(|line| write_json(out, &line)),
+        Format::Raw => {
+            let mut pixels = run.strips().iter().flat_map(|(_, strip)| &strip.pixels);
+            pixels.try_for_each(|(_, Color { r, g, b, a })| writeln!(out, "{r} {g} {b} {a}"))
         }
+        Format::None => Ok(()),
     }
-    if matches!(format, Format::Text | Format::Json) {
-        run.events().iter().try_for_each(|event| line.event(tick, event))?;
-        for message in run.messages() {
-            if format == Format::Json {
-                line.start("message", tick, None)?.key("text").quote(message).end();
-            } else {
-                writeln!(line.out, "{tick} {}", printable(message))?;
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Prints where everything ended.
-pub(super) fn write_end(out: &mut String, format: Format, run: &Run<impl Game>) -> fmt::Result {
+pub(super) fn write_end(out: &mut Vec<u8>, format: Format, run: &Run<impl Game>) -> io::Result<()> {
     let world = run.game.world();
-    let mut line = Line { out, world, format, name: String::new() };
+    let movers = world.movers().map(|mover| MoverAtEnd {
+        name: Name(world, mover.id().into()),
+        position: pixel(mover.position()),
+        velocity: vector(mover.velocity()),
+    });
     match format {
-        Format::Json => {
-            write!(line.out, r#"{{"event":"end","ticks":{},"movers":["#, run.ticks())?;
-            for (index, mover) in world.movers().enumerate() {
-                line.out.push_str(if index > 0 { r#",{"name":"# } else { r#"{"name":"# });
-                line.name(mover.id().into())?
-                    .point("position", mover.position())?
-                    .vector("velocity", mover.velocity())?
-                    .out
-                    .push('}');
-            }
-            line.out.push_str("]}\n");
-        }
+        Format::Json => write_json(out, &End { event: "end", ticks: run.ticks(), movers: movers.collect() }),
         Format::Text => {
-            write!(line.out, "end after {} ticks", run.ticks())?;
-            for (index, mover) in world.movers().take(MOVERS_LISTED).enumerate() {
-                line.out.push_str(if index > 0 { ", " } else { ": " });
-                line.name(mover.id().into())?.point("at", mover.position())?;
+            write!(out, "end after {} ticks", run.ticks())?;
+            for (index, MoverAtEnd { name, position, .. }) in movers.take(MOVERS_LISTED).enumerate() {
+                write!(out, "{} {name} at {position}", if index > 0 { ',' } else { ':' })?;
             }
             match world.movers().count().saturating_sub(MOVERS_LISTED) {
-                0 => line.end(),
-                more => writeln!(line.out, " and {more} more")?,
+                0 => writeln!(out),
+                more => writeln!(out, " and {more} more"),
             }
         }
-        Format::Raw | Format::None => {}
+        Format::Raw | Format::None => Ok(()),
     }
-    Ok(())
 }
 
-/// A line of text or JSON, written a field at a time, so that both have the same fields.
+#[derive(Serialize)]
 struct Line<'a> {
-    out: &'a mut String,
-    world: &'a World,
-    format: Format,
-    name: String,
+    event: &'static str,
+    tick: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mover: Option<Name<'a>>,
+    #[serde(flatten)]
+    details: Details<'a>,
 }
 
-impl Line<'_> {
-    fn is_json(&self) -> bool {
-        self.format == Format::Json
-    }
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Details<'a> {
+    Probe {
+        side: &'static str,
+        #[serde(serialize_with = "strip_pixels")]
+        pixels: &'a Strip,
+    },
+    Hit {
+        with: Name<'a>,
+        at: Pair<i32>,
+        #[serde(serialize_with = "channels")]
+        color: Color,
+        normal: Pair<f32>,
+    },
+    Freed {
+        with: Name<'a>,
+        from: Pair<i32>,
+        to: Pair<i32>,
+    },
+    Collect {
+        with: Name<'a>,
+        total: u32,
+    },
+    With {
+        with: Name<'a>,
+    },
+    Message {
+        text: &'a str,
+    },
+    None {},
+}
 
-    fn start(&mut self, event: &str, tick: u64, mover: Option<Thing>) -> Result<&mut Self, fmt::Error> {
-        if self.is_json() {
-            write!(self.out, r#"{{"event":"{event}","tick":{tick}"#)?;
-            mover.map(|mover| self.key("mover").name(mover).map(drop)).transpose()?;
-        } else {
-            write!(self.out, "{tick} ")?;
-            mover.map(|mover| self.name(mover).map(drop)).transpose()?;
-            self.key(event);
-            self.out.pop();
-        }
-        Ok(self)
-    }
+#[derive(Serialize)]
+struct End<'a> {
+    event: &'static str,
+    ticks: u64,
+    movers: Vec<MoverAtEnd<'a>>,
+}
 
-    fn event(&mut self, tick: u64, event: &Event) -> fmt::Result {
-        self.start(event.name(), tick, Some(event.mover().into()))?;
-        if let Some(with) = event.with() {
-            let preposition = match event {
-                _ if self.is_json() => r#","with":"#,
-                Event::Freed { .. } => " of ",
-                Event::Crushed { .. } => " by ",
-                Event::Merge { .. } => " into ",
-                _ => " ",
-            };
-            self.out.push_str(preposition);
-            self.name(with)?;
-        }
+#[derive(Serialize)]
+struct MoverAtEnd<'a> {
+    name: Name<'a>,
+    position: Pair<i32>,
+    velocity: Pair<f32>,
+}
+
+impl<'a> Details<'a> {
+    fn of(world: &'a World, event: &Event) -> Self {
+        let Some(with) = event.with().map(|with| Name(world, with)) else { return Self::None {} };
+        // A normal is an estimate, and three places say all that is known of it.
+        let rounded = |normal: Vec2| {
+            vector(Vec2::new((normal.x * 1000.0).round() / 1000.0, (normal.y * 1000.0).round() / 1000.0))
+        };
         match *event {
-            Event::Hit { at, color, normal, .. } => {
-                _ = self.point("at", at)?.color(color)?.vector("normal", rounded(normal))?
-            }
-            Event::Freed { from, to, .. } => _ = self.point("from", from)?.point("to", to)?,
-            Event::Collect { total, .. } => write!(self.key("total").out, "{total}")?,
-            _ => {}
+            Event::Hit { at, color, normal, .. } => Self::Hit { with, at: pixel(at), color, normal: rounded(normal) },
+            Event::Freed { from, to, .. } => Self::Freed { with, from: pixel(from), to: pixel(to) },
+            Event::Collect { total, .. } => Self::Collect { with, total },
+            _ => Self::With { with },
         }
-        self.end();
-        Ok(())
-    }
-
-    fn key(&mut self, key: &str) -> &mut Self {
-        self.out.extend(if self.is_json() { [",\"", key, "\":"] } else { [" ", key, " "] });
-        self
-    }
-
-    fn name(&mut self, thing: Thing) -> Result<&mut Self, fmt::Error> {
-        let mut name = std::mem::take(&mut self.name);
-        write!(name, "{}", self.world.name(thing))?;
-        self.quote(&name);
-        name.clear();
-        self.name = name;
-        Ok(self)
-    }
-
-    fn quote(&mut self, text: &str) -> &mut Self {
-        if !self.is_json() {
-            self.out.push_str(&printable(text));
-        } else if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.') {
-            self.out.extend(["\"", text, "\""]);
-        } else {
-            self.out.push_str(&serde_json::Value::from(text).to_string());
-        }
-        self
-    }
-
-    fn pair(&mut self, key: &str, x: impl fmt::Display, y: impl fmt::Display) -> Result<&mut Self, fmt::Error> {
-        if self.key(key).is_json() { write!(self.out, "[{x},{y}]") } else { write!(self.out, "({x}, {y})") }?;
-        Ok(self)
-    }
-
-    fn point(&mut self, key: &str, point: Point) -> Result<&mut Self, fmt::Error> {
-        self.pair(key, point.x, point.y)
-    }
-
-    fn vector(&mut self, key: &str, vector: Vec2) -> Result<&mut Self, fmt::Error> {
-        // Adding zero turns -0 into 0.
-        self.pair(key, vector.x + 0.0, vector.y + 0.0)
-    }
-
-    fn color(&mut self, color: Color) -> Result<&mut Self, fmt::Error> {
-        let Color { r, g, b, a } = color;
-        if self.key("color").is_json() { write!(self.out, "[{r},{g},{b},{a}]") } else { write!(self.out, "{color}") }?;
-        Ok(self)
-    }
-
-    fn end(&mut self) {
-        self.out.push_str(if self.is_json() { "}\n" } else { "\n" });
     }
 }
 
-/// A normal is an estimate, and three places say all that is known of it.
-fn rounded(normal: Vec2) -> Vec2 {
-    Vec2::new((normal.x * 1000.0).round() / 1000.0, (normal.y * 1000.0).round() / 1000.0)
+impl Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.tick)?;
+        self.mover.iter().try_for_each(|mover| write!(f, " {mover} {}", self.event))?;
+        match &self.details {
+            Details::Probe { pixels, .. } => write!(f, " {pixels}"),
+            Details::Hit { with, at, color, normal } => write!(f, " {with} at {at} color {color} normal {normal}"),
+            Details::Freed { with, from, to } => write!(f, " of {with} from {from} to {to}"),
+            Details::Collect { with, total } => write!(f, " {with} total {total}"),
+            Details::With { with } if self.event == "crushed" => write!(f, " by {with}"),
+            Details::With { with } if self.event == "merge" => write!(f, " into {with}"),
+            Details::With { with } => write!(f, " {with}"),
+            Details::Message { text } => write!(f, " {}", printable(text)),
+            Details::None {} => Ok(()),
+        }
+    }
+}
+
+struct Name<'a>(&'a World, Thing);
+
+impl Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&printable(&self.0.name(self.1).to_string()))
+    }
+}
+
+impl Serialize for Name<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0.name(self.1))
+    }
+}
+
+#[derive(Serialize)]
+struct Pair<T>(T, T);
+
+impl<T: Display> Display for Pair<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({}, {})", self.0, self.1)
+    }
+}
+
+fn pixel(point: Point) -> Pair<i32> {
+    Pair(point.x, point.y)
+}
+
+/// Adding zero turns -0 into 0.
+fn vector(vector: Vec2) -> Pair<f32> {
+    Pair(vector.x + 0.0, vector.y + 0.0)
+}
+
+fn channels<S: Serializer>(&Color { r, g, b, a }: &Color, serializer: S) -> Result<S::Ok, S::Error> {
+    [r, g, b, a].serialize(serializer)
+}
+
+fn strip_pixels<S: Serializer>(strip: &Strip, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(strip.pixels.iter().map(|&(Point { x, y }, Color { r, g, b, a })| (x, y, r, g, b, a)))
+}
+
+fn write_json(out: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+    /// Writes a whole number without `.0`, as the text does.
+    struct PlainNumbers;
+    impl serde_json::ser::Formatter for PlainNumbers {
+        fn write_f32<W: Write + ?Sized>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
+            write!(writer, "{value}")
+        }
+    }
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, PlainNumbers))?;
+    writeln!(out)
 }

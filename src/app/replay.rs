@@ -1,24 +1,31 @@
 //! The seed and the input of a run, and their file.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::long_array;
 use crate::base::error::ensure;
 use crate::base::files::read_text;
+use crate::base::text::lines_before;
+use crate::base::{Error, Result};
 use crate::scene::values::{Count, Place, from_toml, named};
-use crate::{Error, Input, Key, Result, World};
+use crate::world::{Input, Key, World};
 
 /// The version of the file format that is written.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// The version of the rules by which movers move. It goes up whenever the same input can give another run.
+const RULES: u32 = 2;
 
 /// Everything that it takes to repeat a run. It displays as the text of its file.
 ///
 /// ```
 /// let text = r#"
-///     format = 1
+///     format = 2
+///     rules = 2
 ///     seed = 7
 ///     ticks = 120
 ///     inputs = [{ tick = 30, keys = ["Right", "Space"] }, { tick = 45, keys = [] }]
@@ -30,6 +37,7 @@ const FORMAT: u32 = 1;
 pub struct Replay {
     seed: u64,
     ticks: u64,
+    rules: u32,
     fingerprint: Option<u64>,
     /// The ticks at which the keys or the pointer changed, and what to.
     changes: Vec<(u64, Input)>,
@@ -45,6 +53,7 @@ struct Version {
 struct ReplayKeys {
     #[serde(rename = "format")]
     _format: Count,
+    rules: Option<Count>,
     fingerprint: Option<Spanned<String>>,
     #[serde(default)]
     seed: u64,
@@ -61,10 +70,15 @@ struct ChangeKeys {
     mouse: Option<Place>,
 }
 
+#[derive(Deserialize)]
+struct SomeInputs {
+    inputs: Vec<Spanned<ChangeKeys>>,
+}
+
 impl Replay {
     /// An empty recording. With the world at its start, it will know that world again.
     pub(super) fn new(seed: u64, start: Option<&World>) -> Self {
-        Self { seed, ticks: 0, fingerprint: start.map(World::fingerprint), changes: Vec::new() }
+        Self { seed, ticks: 0, rules: RULES, fingerprint: start.map(World::fingerprint), changes: Vec::new() }
     }
 
     /// Reads a file that `--save-input` wrote.
@@ -75,38 +89,50 @@ impl Replay {
     /// Reads a replay's text. Errors call it `path`.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self> {
         let path = path.as_ref();
-        let fault = |span: std::ops::Range<usize>, cause: String| Error::in_text(path, text, span.start, cause);
-        let Version { format } = from_toml(path, text)?;
-        if format.as_ref().0 != FORMAT {
+        let (head, runs) = long_array::split(text, "inputs");
+        let fault = |span: Range<usize>, cause: String| Error::in_text(path, &head, span.start, cause);
+        let Version { format } = from_toml(path, &head)?;
+        if !(1..=FORMAT).contains(&format.as_ref().0) {
             return Err(fault(
                 format.span(),
-                format!("this replay has format {}, and this version reads format {FORMAT}", format.as_ref().0),
+                format!("this replay has format {}, and this version reads formats 1 to {FORMAT}", format.as_ref().0),
             ));
         }
-        let keys: ReplayKeys = from_toml(path, text)?;
+        let keys: ReplayKeys = from_toml(path, &head)?;
         let hex = |text: Spanned<String>| {
             u64::from_str_radix(text.as_ref(), 16)
                 .map_err(|_| fault(text.span(), "a fingerprint is 16 hexadecimal digits".into()))
         };
-        let mut replay = Self {
-            fingerprint: keys.fingerprint.map(hex).transpose()?,
-            ticks: keys.ticks,
-            ..Self::new(keys.seed, None)
-        };
-        for change in &keys.inputs {
-            let (ChangeKeys { tick, keys, mouse }, last) = (change.as_ref(), replay.changes.last());
+        // Format 1 had the first rules. A fingerprint means something only under the rules that it was taken with.
+        let rules = if format.as_ref().0 == 1 { 1 } else { keys.rules.map_or(RULES, |rules| rules.0) };
+        let fingerprint = keys.fingerprint.map(hex).transpose()?.filter(|_| rules == RULES);
+        let mut replay = Self { rules, fingerprint, ticks: keys.ticks, ..Self::new(keys.seed, None) };
+        replay.add_changes(path, &head, &keys.inputs)?;
+        for run in runs {
+            let part = format!("inputs = [{}]", &text[run.clone()]);
+            let added =
+                from_toml(path, &part).and_then(|SomeInputs { inputs }| replay.add_changes(path, &part, &inputs));
+            added.map_err(|error| error.after_lines(lines_before(text, run.start)))?;
+        }
+        Ok(replay)
+    }
+
+    fn add_changes(&mut self, path: &Path, text: &str, changes: &[Spanned<ChangeKeys>]) -> Result<()> {
+        for change in changes {
+            let fault = |cause: String| Error::in_text(path, text, change.span().start, cause);
+            let (ChangeKeys { tick, keys, mouse }, last) = (change.as_ref(), self.changes.last());
             if last.is_some_and(|(earlier, _)| earlier >= tick) {
-                return Err(fault(change.span(), "the inputs must be in order of their ticks, one a tick".into()));
+                return Err(fault("the inputs must be in order of their ticks, one a tick".into()));
             }
             let last = last.map_or_else(Input::default, |&(_, input)| input);
             let held: Result<Vec<Key>, String> = match keys {
                 Some(names) => names.iter().map(|name| named("key", name, Key::NAMES)).collect(),
                 None => Ok(last.keys().collect()),
             };
-            let held = held.map_err(|cause| fault(change.span(), cause))?;
-            replay.changes.push((*tick, Input::default().next(held, mouse.map_or(last.mouse(), |mouse| mouse.0))));
+            let mouse = mouse.map_or(last.mouse(), |mouse| mouse.0);
+            self.changes.push((*tick, Input::default().next(held.map_err(fault)?, mouse)));
         }
-        Ok(replay)
+        Ok(())
     }
 
     /// The seed of the run.
@@ -117,6 +143,12 @@ impl Replay {
     /// How many ticks it ran for.
     pub fn ticks(&self) -> u64 {
         self.ticks
+    }
+
+    /// A sentence for the user, if movers moved by other rules when it was recorded.
+    pub(super) fn caveat(&self) -> Option<&'static str> {
+        (self.rules != RULES)
+            .then_some("the rules of motion have changed since this was recorded, so the run may differ")
     }
 
     pub(super) fn check_fits(&self, start: &World) -> Result<()> {
@@ -153,7 +185,7 @@ impl Replay {
 impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "# A pixelprobe replay. Each input holds from its tick until the next one changes it.")?;
-        writeln!(f, "format = {FORMAT}")?;
+        writeln!(f, "format = {FORMAT}\nrules = {}", self.rules)?;
         self.fingerprint.iter().try_for_each(|fingerprint| writeln!(f, "fingerprint = \"{fingerprint:016x}\""))?;
         writeln!(f, "seed = {}\nticks = {}\ninputs = [", self.seed, self.ticks)?;
         let mut last = Input::default();

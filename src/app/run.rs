@@ -2,8 +2,10 @@
 
 use super::marks::Marks;
 use super::{Game, Replay, Tick};
-use crate::base::limits;
-use crate::{Canvas, Event, Input, MoverId, Random, Result, Strip};
+use crate::base::{Random, Result, limits};
+use crate::probe::Strip;
+use crate::raster::Canvas;
+use crate::world::{Event, Input, MoverId};
 
 /// A game with its clock and its randomness, driven by hand. This is the way to test one.
 ///
@@ -78,7 +80,8 @@ impl<G: Game> Run<G> {
         Ok(())
     }
 
-    pub(super) fn tick_from(&mut self, replay: &Replay) -> Result<()> {
+    /// Runs one tick with the input that a replay has for it.
+    pub fn tick_from(&mut self, replay: &Replay) -> Result<()> {
         self.tick(replay.input_after(self.input, self.ticks))
     }
 

@@ -1,7 +1,10 @@
 //! The opaque picture that a window or a recording shows, and where it goes on a larger one.
 
 use super::{Game, Run};
-use crate::{Canvas, Color, Point, Rect, Result, Size, World};
+use crate::base::{Point, Rect, Result, Size};
+use crate::color::Color;
+use crate::raster::Canvas;
+use crate::world::World;
 
 /// What shows where the view is transparent. It is not black, since black is often the land.
 pub(super) const MAT: Color = Color::hex(0x3A3F4B);

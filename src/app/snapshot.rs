@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::{Canvas, Color, Paint, Point, Rect, Result};
+use crate::base::{Point, Rect, Result};
+use crate::color::Color;
+use crate::raster::{Canvas, Paint};
 
 /// The switch that makes new pictures the snapshots.
 const ACCEPT: &str = "PIXELPROBE_ACCEPT";

@@ -6,32 +6,32 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use crate::{Error, Result};
+use crate::base::{Error, Result};
 
 /// How many bytes may wait for the reader. Beyond that the game waits too; nothing is dropped.
 const BACKLOG: usize = 16 << 20;
 
 pub(super) struct Stdout {
     /// What has not yet been handed to the thread.
-    pub text: String,
-    sender: Sender<String>,
+    pub text: Vec<u8>,
+    sender: Sender<Vec<u8>>,
     waiting: Arc<AtomicUsize>,
     writer: JoinHandle<io::Result<()>>,
 }
 
 impl Stdout {
     pub fn open() -> Result<Self> {
-        let ((sender, chunks), waiting) = (mpsc::channel::<String>(), Arc::new(AtomicUsize::new(0)));
+        let ((sender, chunks), waiting) = (mpsc::channel::<Vec<u8>>(), Arc::new(AtomicUsize::new(0)));
         let written = waiting.clone();
         let write = move || {
             chunks.into_iter().try_for_each(|chunk| {
-                io::stdout().write_all(chunk.as_bytes())?;
+                io::stdout().write_all(&chunk)?;
                 written.fetch_sub(chunk.len(), Ordering::Relaxed);
                 Ok(())
             })
         };
         let writer = thread::Builder::new().spawn(write).map_err(Error::file("stdout".as_ref()))?;
-        Ok(Self { text: String::new(), sender, waiting, writer })
+        Ok(Self { text: Vec::new(), sender, waiting, writer })
     }
 
     pub fn flush(&mut self) {

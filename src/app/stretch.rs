@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::screen::Projection;
-use crate::base::parallel;
-use crate::{Canvas, Color, Point, Rect, Size};
+use crate::base::{Point, Rect, Size, parallel};
+use crate::color::Color;
+use crate::raster::Canvas;
 
 /// The rows of the screen that one thread takes at a time.
 const ROWS_AT_ONCE: usize = 32;

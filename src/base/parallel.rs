@@ -27,6 +27,10 @@ pub(crate) fn with_pool<R>(pool: rayon::ThreadPool, job: impl FnOnce() -> R) -> 
     job()
 }
 
+pub(crate) fn threads() -> usize {
+    CHOSEN.with_borrow(|pool| pool.as_ref().map_or_else(rayon::current_num_threads, |pool| pool.current_num_threads()))
+}
+
 /// Runs `work` on every item, on the calling thread alone unless `worthwhile`.
 ///
 /// A parallel iterator would hand the whole job to the pool and sleep, which costs two thread
@@ -39,9 +43,7 @@ where
     if !worthwhile {
         return items.for_each(work);
     }
-    let pool = CHOSEN.with_borrow(Clone::clone);
-    let threads = pool.as_ref().map_or_else(rayon::current_num_threads, |pool| pool.current_num_threads());
-    let helpers = (threads - 1).min(items.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
+    let helpers = (threads() - 1).min(items.size_hint().1.unwrap_or(usize::MAX).saturating_sub(1));
     if helpers == 0 {
         return items.for_each(work);
     }
@@ -52,7 +54,7 @@ where
         }
     };
     let busy = AtomicUsize::new(helpers);
-    in_place_scope(pool.as_deref(), |scope| {
+    in_place_scope(|scope| {
         for _ in 0..helpers {
             scope.spawn(|_| {
                 drain(I::next_back);
@@ -66,8 +68,8 @@ where
     });
 }
 
-fn in_place_scope<'scope>(pool: Option<&rayon::ThreadPool>, job: impl FnOnce(&rayon::Scope<'scope>)) {
-    match pool {
+fn in_place_scope<'scope>(job: impl FnOnce(&rayon::Scope<'scope>)) {
+    match CHOSEN.with_borrow(Clone::clone) {
         Some(pool) => pool.in_place_scope(job),
         None => rayon::in_place_scope(job),
     }

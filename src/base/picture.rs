@@ -26,6 +26,10 @@ impl Picture {
         Self::decode(BufReader::new(File::open(path).map_err(Error::file(path))?), path)
     }
 
+    pub fn from_bytes(file: &[u8]) -> Result<Self> {
+        Self::decode(std::io::Cursor::new(file), Path::new("the picture in memory"))
+    }
+
     /// Decodes by content, whatever the name says, and turns the picture as its EXIF data asks.
     pub fn decode(mut source: impl BufRead + Seek, path: &Path) -> Result<Self> {
         let format = image::guess_format(source.fill_buf().map_err(Error::file(path))?)

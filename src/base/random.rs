@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 /// Each number is the XXH3 hash of a counter. That hash is frozen by its specification, which
 /// the general-purpose generators' streams are not, so stored replays keep their meaning.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Random {
     seed: u64,
     drawn: u64,

@@ -4,6 +4,7 @@ use super::geometry::{Point, Side, Size};
 
 /// A rectangle of whole pixels, both as an area and as a shape. `right` and `bottom` lie just outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The first column.
     pub left: i32,

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 pub use rule::{Palette, Rule};
 
-use crate::Error;
+use crate::base::Error;
 
 /// An RGBA colour, 8 bits a channel, with straight alpha.
 ///
@@ -21,6 +21,7 @@ use crate::Error;
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Color {
     /// Red.
     pub r: u8,

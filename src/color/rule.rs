@@ -6,6 +6,7 @@ use super::Color;
 
 /// A test on a pixel's R, G and B. No rule matches a pixel whose alpha is under 128.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rule {
     /// This colour. [`Canvas::snap`](crate::Canvas::snap) turns soft edges into it.
     Color(Color),

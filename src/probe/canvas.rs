@@ -1,15 +1,16 @@
 //! Probing a bare canvas.
 
 use super::sweep::{Seen, Sweep, Terrain, sweep};
-use super::{Ahead, PATCH, Ray, RayHit, Run, Solid, ray_normal};
-use crate::base::parallel;
+use super::{Ahead, REACH, Ray, RayHit, Run, estimate_normal};
 use crate::base::simd::{Simd, with_simd};
-use crate::raster::Sieve;
-use crate::shape::{Mask, Placed};
-use crate::{Canvas, Color, Palette, Point, Rect, Shape, Side, Silhouette};
+use crate::base::{Point, Rect, Side, Vec2, parallel};
+use crate::color::{Color, Palette};
+use crate::raster::{Canvas, Sieve};
+use crate::shape::{Mask, Placed, Shape, Silhouette};
 
 /// What a [`Probe`] found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Obstacle {
     /// A pixel that belongs to the rule with this index in the palette.
     Rule(usize),
@@ -19,6 +20,7 @@ pub enum Obstacle {
 
 /// The obstacle pixels under a shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Overlap {
     /// The first of them, top to bottom and then left to right.
     pub at: Point,
@@ -47,13 +49,20 @@ pub struct Probe<'a> {
     palette: Palette,
     sieve: Sieve,
     edge: Option<Obstacle>,
+    finds_normals: bool,
+}
+
+impl std::fmt::Debug for Probe<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Probe").field("canvas", self.canvas).field("palette", &self.palette).finish_non_exhaustive()
+    }
 }
 
 impl Canvas<'_> {
     /// A probe for which these colours, and the canvas's edge, are obstacles.
     pub fn probe(&self, obstacles: impl Into<Palette>) -> Probe<'_> {
         let palette = obstacles.into();
-        Probe { canvas: self, sieve: Sieve::new(&palette), palette, edge: Some(Obstacle::Edge) }
+        Probe { canvas: self, sieve: Sieve::new(&palette), palette, edge: Some(Obstacle::Edge), finds_normals: true }
     }
 }
 
@@ -61,6 +70,25 @@ impl Probe<'_> {
     /// The same probe, for which the edge does not block.
     pub fn without_edge(self) -> Self {
         Self { edge: None, ..self }
+    }
+
+    /// The same probe, whose rays spend no time on estimating normals.
+    pub fn without_normals(self) -> Self {
+        Self { finds_normals: false, ..self }
+    }
+
+    /// The unit vector out of the surface that stopped a `sweep` of `body`, if any did.
+    pub fn normal(&self, body: &Silhouette, sweep: &Sweep<Obstacle>) -> Option<Vec2> {
+        let (hit, stencil) = (sweep.hit?, &body.stencil);
+        if hit.with == Obstacle::Edge {
+            return Some(hit.side.opposite().into());
+        }
+        let near = stencil.body.at(sweep.position).bounds().grown(REACH as i32 + 1);
+        with_simd!(self.canvas.instructions, simd => {
+            let obstacles = self.canvas.sift_around(simd, &self.sieve, near, body.placed())?;
+            let is_blocked = |at, side| stencil.strip(side).mask.at(at).meets(simd, obstacles.at(Point::ZERO));
+            Some(estimate_normal(sweep.position, hit.side, is_blocked))
+        })
     }
 
     /// Moves `body` along `motion`, one pixel and one axis at a time, until a strip holds an obstacle.
@@ -100,8 +128,8 @@ impl Probe<'_> {
     pub fn cast(&self, ray: Ray) -> Option<RayHit<Obstacle>> {
         let mut terrain = Surveyed { probe: self, own: None, obstacles: None };
         with_simd!(self.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
-            Obstacle::Edge => (-hit.side.step()).into(),
-            Obstacle::Rule(_) => ray_normal(hit.at, hit.side, ray.direction, self),
+            Obstacle::Rule(_) if self.finds_normals => ray.normal_at(hit, |at| self.seen(at).is_some()),
+            _ => hit.side.opposite().into(),
         }))
     }
 
@@ -117,17 +145,6 @@ impl Probe<'_> {
             return None;
         }
         self.palette.classify(color).map(|rule| Seen { with: Obstacle::Rule(rule), at, color })
-    }
-}
-
-impl Solid for Probe<'_> {
-    #[inline(always)]
-    fn contains(&self, point: Point) -> bool {
-        self.seen(point).is_some()
-    }
-
-    fn columns(&self, area: Rect) -> [u32; PATCH] {
-        self.canvas.sift(&self.sieve, area).at(Point::ZERO).columns(area)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::{Point, Side};
+use crate::base::{Point, Side};
 
 /// The steps that a move has left. Each is taken when the line of travel crosses into its pixel;
 /// at a tie the horizontal one goes first.

@@ -1,13 +1,14 @@
 //! Rays. A ray is a one-pixel mover, so whatever stops a mover stops a ray.
 
-use super::Path;
 use super::sweep::{Front, Hit, Seen, Terrain, follow};
-use crate::base::limits;
+use super::{Path, estimate_normal};
 use crate::base::simd::Simd;
-use crate::{Color, Point, Rect, Side, Vec2};
+use crate::base::{Point, Rect, Side, Vec2, limits};
+use crate::color::Color;
 
 /// A line of sight from the centre of a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ray {
     /// The pixel that it starts in.
     pub from: Point,
@@ -19,6 +20,7 @@ pub struct Ray {
 
 /// The nearest thing on a ray. `T` says what it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RayHit<T> {
     /// What was hit.
     pub with: T,
@@ -29,6 +31,7 @@ pub struct RayHit<T> {
     /// From the centre of the ray's first pixel to the centre of this one.
     pub distance: f32,
     /// The unit vector out of the surface. For a ray that starts inside, it points back along the ray.
+    /// A probe that is `without_normals` gives the way back along the last step.
     pub normal: Vec2,
 }
 
@@ -48,10 +51,16 @@ impl Ray {
     pub fn fan(self, count: usize, degrees: f32) -> impl Iterator<Item = Self> {
         let gaps = if degrees.abs() >= 360.0 { count } else { count.saturating_sub(1).max(1) };
         (0..count).map(move |index| {
-            let turn = Vec2::from_degrees((index as f32 - (count - 1) as f32 / 2.0) * degrees / gaps as f32);
-            let Vec2 { x, y } = self.direction;
-            Self { direction: Vec2::new(x * turn.x - y * turn.y, x * turn.y + y * turn.x), ..self }
+            let turn = (index as f32 - (count - 1) as f32 / 2.0) * degrees / gaps as f32;
+            Self { direction: self.direction.rotated(turn), ..self }
         })
+    }
+
+    /// The normal of the surface that it hit, whose pixels are those that are `solid`.
+    #[inline(always)]
+    pub(crate) fn normal_at<T>(self, hit: Hit<T>, solid: impl Fn(Point) -> bool) -> Vec2 {
+        let normal = estimate_normal(hit.at - hit.side.step(), hit.side, |at, side| solid(at + side.step()));
+        if normal.dot(self.direction) < 0.0 { normal } else { hit.side.opposite().into() }
     }
 
     /// The nearest hit. `normal` gives the normal for one that took at least a step.

@@ -7,8 +7,8 @@ use fearless_simd::u32x16;
 
 use crate::base::limits::SILHOUETTE_SIDE;
 use crate::base::simd::*;
-use crate::shape::{Placed, TILE_ROWS};
-use crate::{Point, Rect, Side};
+use crate::base::{Point, Rect, Side};
+use crate::shape::{Bits, Placed, TILE_ROWS};
 
 /// The most steps in a run. They are the lanes of a `u32x16`, and with as many rows of a strip they fill a word.
 pub(super) const RUN: i32 = TILE_ROWS / 2;
@@ -56,7 +56,7 @@ impl Run<'_> {
 
     /// The first of its pixels that is in `obstacles`.
     #[inline(always)]
-    pub fn first_in<S: Simd>(self, simd: S, obstacles: Placed) -> Ahead {
+    pub fn first_in<'b, S: Simd>(self, simd: S, obstacles: impl Bits<'b>) -> Ahead {
         let firsts = if self.side.is_horizontal() {
             self.along_rows(simd, obstacles)
         } else {
@@ -73,7 +73,7 @@ impl Run<'_> {
 
     /// Slides each block of the strip along a copy of what lies under it, and then looks where it stopped.
     #[inline(always)]
-    fn along_rows<S: Simd>(self, simd: S, obstacles: Placed) -> Lanes<S> {
+    fn along_rows<'b, S: Simd>(self, simd: S, obstacles: impl Bits<'b>) -> Lanes<S> {
         let Rect { left, top, right, .. } = self.strip.bounds();
         let (width, vector) = ((right - left) as usize, lanes::<S>() as usize);
         let mut firsts = splat(simd, Ahead::NOTHING.0);
@@ -113,7 +113,7 @@ impl Run<'_> {
 
     /// Takes half a tile of the strip at a time, so that all that it can reach is in one word.
     #[inline(always)]
-    fn along_columns<S: Simd>(self, simd: S, obstacles: Placed) -> Lanes<S> {
+    fn along_columns<'b, S: Simd>(self, simd: S, obstacles: impl Bits<'b>) -> Lanes<S> {
         let Rect { left, top, right, bottom } = self.strip.bounds();
         let mut firsts = splat(simd, Ahead::NOTHING.0);
         for row in steps_to((bottom - top) as usize, RUN as usize).map(|row| row as i32) {

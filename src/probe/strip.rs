@@ -2,13 +2,17 @@
 
 use std::fmt;
 
-use crate::{Canvas, Color, Point, Side, Silhouette};
+use crate::base::{Point, Side};
+use crate::color::Color;
+use crate::raster::Canvas;
+use crate::shape::Silhouette;
 
 /// The pixels just beyond a leading edge, top to bottom and then left to right.
 ///
 /// It displays as one short line, with runs of equal colour folded:
 /// `right from (350, 50): 50×#FFFF00`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Strip {
     /// The way that the step would go.
     pub side: Side,

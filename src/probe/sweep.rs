@@ -6,8 +6,9 @@
 use super::straight::RUN;
 use super::{Ahead, Path, Run};
 use crate::base::simd::Simd;
-use crate::shape::{Placed, Stencil};
-use crate::{Color, Point, Rect, Side, Silhouette};
+use crate::base::{Point, Rect, Side};
+use crate::color::Color;
+use crate::shape::{Placed, Silhouette, Stencil};
 
 /// The longest leg, in pixels along either axis.
 const LEG: i32 = 32;
@@ -16,6 +17,7 @@ const FEWEST_AT_ONCE: i32 = 3;
 
 /// Where a sweep ended, and why. `T` says what was hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sweep<T> {
     /// Where the top left of the silhouette's box stopped.
     pub position: Point,
@@ -39,6 +41,7 @@ impl<T> Sweep<T> {
 
 /// The first blocking pixel of a strip. Anything drawn comes before the edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit<T> {
     /// What the pixel belongs to.
     pub with: T,

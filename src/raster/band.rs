@@ -7,8 +7,10 @@ use super::command::{Command, Op, Sources};
 use super::ink::{Ink, Picture, Set, from_pixels, padded_rows, to_pixels, with_ink};
 use super::{occlusion, repeats};
 use crate::base::simd::*;
-use crate::shape::{Outline, Placed, Rows, Span, TILE_ROWS};
-use crate::{Canvas, Color, Point, Rect, Sprite};
+use crate::base::{Point, Rect};
+use crate::color::Color;
+use crate::raster::Canvas;
+use crate::shape::{Outline, Placed, Rows, Span, Sprite, TILE_ROWS};
 
 /// The widest outline that is painted by columns.
 const NARROW: i32 = 32;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::Canvas;
 use super::command::{Command, Fill, Op, Source};
 use super::queue::Queue;
-use crate::shape::{Mask, Opacity, Stencil};
-use crate::{Circle, Color, Point, Rect, Shape, Sprite, Text};
+use crate::base::{Point, Rect};
+use crate::color::Color;
+use crate::shape::{Circle, Mask, Opacity, Shape, Sprite, Stencil, Text};
 
 /// What a draw does to the pixels that it covers. Calls that take one also take a colour, as `Over`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

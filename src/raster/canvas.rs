@@ -2,22 +2,15 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::io::BufWriter;
-use std::path::Path;
-
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder, RgbaImage};
 
 use super::batch::{Batch, Paint};
 use super::damage::Damage;
 use super::queue::Queue;
 use super::storage::Storage;
-use crate::base::draft::Draft;
 use crate::base::error::ensure;
-use crate::base::limits;
-use crate::base::picture::Picture;
-use crate::shape::TILE_ROWS;
-use crate::{Color, Error, InstructionSet, Point, Rect, Result, Shape, Size, Sprite};
+use crate::base::{InstructionSet, Point, Rect, Result, Size, limits};
+use crate::color::Color;
+use crate::shape::{Shape, Sprite, TILE_ROWS};
 
 /// An RGBA framebuffer, owned (`Canvas<'static>`) or borrowed. Drawing clips and never fails,
 /// and whatever has been drawn can be [probed](Self::probe) at once.
@@ -51,20 +44,6 @@ impl Canvas<'static> {
         Ok(Self::over(Storage::owned(size)?))
     }
 
-    /// Reads a PNG, GIF, BMP, JPEG, WebP or PGM file. Samples are taken as stored, without gamma conversion.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_image(Picture::open(path.as_ref())?.image)
-    }
-
-    /// Takes over a picture.
-    pub fn from_image(image: RgbaImage) -> Result<Self> {
-        let size = image.dimensions().into();
-        limits::check_size(size)?;
-        let mut bytes = image.into_raw();
-        bytes.truncate(size.area() as usize * 4);
-        Ok(Self::over(Storage::shared_from(size, bytes)))
-    }
-
     /// A canvas of one colour whose copies share memory.
     pub(crate) fn shared_blank(size: Size, color: Color) -> Result<Self> {
         limits::check_size(size)?;
@@ -89,7 +68,7 @@ impl<'a> Canvas<'a> {
         Ok(Self::over(Storage::borrowed(size, bytemuck::cast_slice_mut(bytes))))
     }
 
-    fn over(storage: Storage<'a>) -> Self {
+    pub(super) fn over(storage: Storage<'a>) -> Self {
         Self { storage, damage: Damage::default(), instructions: InstructionSet::default(), queue: Queue::default() }
     }
 
@@ -147,12 +126,41 @@ impl<'a> Canvas<'a> {
     /// ```
     #[inline]
     pub fn batch<'l, R>(&mut self, draws: impl FnOnce(&mut Batch<'_, 'l>) -> R) -> R {
+        self.batch_with(None, draws)
+    }
+
+    /// As [`Self::batch`], and with the same draws on a `twin` of the same size.
+    #[inline]
+    pub(crate) fn batch_with<'l, R>(
+        &mut self,
+        twin: Option<&mut Canvas<'static>>,
+        draws: impl FnOnce(&mut Batch<'_, 'l>) -> R,
+    ) -> R {
         self.queue.begin(self.storage.size);
         let mut batch = Batch { queue: &mut self.queue, layers: Vec::new() };
         let result = draws(&mut batch);
         let layers = batch.layers;
         self.queue.paint(&mut self.storage, &layers, self.instructions, &mut self.damage);
+        if let Some(twin) = twin {
+            self.queue.paint(&mut twin.storage, &layers, self.instructions, &mut twin.damage);
+        }
+        self.queue.end();
         result
+    }
+
+    /// Hands over the rows of `area`, as far as it is in bounds, to be changed in place. All of it counts as drawn on.
+    pub fn edit<R>(&mut self, area: Rect, change: impl FnOnce(&mut [&mut [Color]]) -> R) -> R {
+        let (area, width) = (area.intersection(self.bounds()), self.size().width as usize);
+        if area.is_empty() {
+            return change(&mut []);
+        }
+        self.damage.add_any(area);
+        let bands = self
+            .storage
+            .bands_mut((area.top / TILE_ROWS) as usize..(area.bottom as usize).div_ceil(TILE_ROWS as usize));
+        let rows = bands.flat_map(|band| band.pixels().chunks_mut(width));
+        let rows = rows.skip((area.top % TILE_ROWS) as usize).take(area.height() as usize);
+        change(&mut rows.map(|row| &mut row[area.left as usize..area.right as usize]).collect::<Vec<_>>())
     }
 
     /// The colour at `point`; transparent black beyond the edge.
@@ -173,6 +181,11 @@ impl<'a> Canvas<'a> {
         &self.storage.band(y / TILE_ROWS as usize)[y % TILE_ROWS as usize * width..][..width]
     }
 
+    /// All of it, less the bands that are known to be transparent.
+    pub(crate) fn drawn_parts(&self) -> impl Iterator<Item = Rect> {
+        self.storage.drawn_parts(self.bounds())
+    }
+
     pub(crate) fn rows(&self) -> impl Iterator<Item = &[Color]> {
         (0..self.size().height).map(|y| self.row(y))
     }
@@ -184,27 +197,6 @@ impl<'a> Canvas<'a> {
             Cow::Borrowed(pixels) => Cow::Borrowed(bytemuck::cast_slice(pixels)),
             Cow::Owned(pixels) => Cow::Owned(bytemuck::allocation::cast_vec(pixels)),
         }
-    }
-
-    /// A copy as an `image` picture.
-    pub fn to_image(&self) -> RgbaImage {
-        let Size { width, height } = self.size();
-        RgbaImage::from_raw(width as u32, height as u32, self.bytes().into_owned()).expect("four bytes a pixel")
-    }
-
-    /// Writes a PNG file, whole or not at all.
-    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write_png(Draft::create(path.as_ref())?)?.finish()
-    }
-
-    pub(crate) fn write_png(&self, mut draft: Draft) -> Result<Draft> {
-        let (path, Size { width, height }) = (draft.path().to_owned(), self.size());
-        let mut writer = BufWriter::new(&mut draft);
-        PngEncoder::new(&mut writer)
-            .write_image(&self.bytes(), width as u32, height as u32, ExtendedColorType::Rgba8)
-            .map_err(|cause| Error::content(&path, cause))?;
-        writer.into_inner().map_err(|failure| Error::file(&path)(failure.into_error()))?;
-        Ok(draft)
     }
 
     /// Rectangles that hold everything drawn since the last call, top to bottom.

@@ -4,13 +4,16 @@ use smallvec::SmallVec;
 
 use super::Canvas;
 use super::ink::{ALPHA, from_pixels, padded_rows};
-use crate::base::parallel;
 use crate::base::simd::*;
-use crate::shape::{Mask, Placed, TILE_ROWS};
-use crate::{Color, Palette, Rect};
+use crate::base::{Rect, parallel};
+use crate::color::{Color, Palette, Rule};
+use crate::shape::{Mask, Placed, SharedMask, TILE_ROWS};
 
 /// The fewest pixels that are worth reading on several threads.
 const PIXELS_FOR_THREADS: i64 = 500_000;
+
+/// With more ranges than this, it pays to ask first which of them a tile's colours come near.
+const FEW_RANGES: usize = 6;
 
 /// A palette as ranges that a vector of pixels can be clamped to: those that do not change match.
 #[derive(Clone)]
@@ -23,7 +26,9 @@ pub(crate) struct Sieve {
 impl Sieve {
     #[inline]
     pub fn new(palette: &Palette) -> Self {
-        let ranges = palette.rules.iter().map(|rule| rule.range().map(|end| end.word())).collect();
+        // "Any" takes in every other range.
+        let rules = if palette.rules.contains(&Rule::Any) { &[Rule::Any] } else { &palette.rules[..] };
+        let ranges = rules.iter().map(|rule| rule.range().map(|end| end.word())).collect();
         Self { ranges, paper: palette.paper.map_or(0, |paper| paper.word()) }
     }
 
@@ -47,7 +52,11 @@ impl Sieve {
             }
         };
         let (mut found, paper, last) = (splat(simd, 0), splat(simd, self.paper), pixels.len() - count);
+        let present = if self.ranges.len() > FEW_RANGES { self.extremes(simd, pixels, stride) } else { [0, u32::MAX] };
         for &[lowest, highest] in &self.ranges {
+            if self.ranges.len() > FEW_RANGES && !(none_above(lowest, present[1]) && none_above(present[0], highest)) {
+                continue;
+            }
             let (lowest, highest): (S::u8s, S::u8s) = (splat(simd, lowest).bitcast(), splat(simd, highest).bitcast());
             let (mut bit, mut start) = (splat(simd, 1 << rows.first), 0);
             while start <= last {
@@ -65,6 +74,24 @@ impl Sieve {
         between(simd, x, x, rows.right).select(found, splat(simd, 0))
     }
 
+    /// The lowest and highest value of each channel among the pixels of a tile that are not paper.
+    #[inline(always)]
+    fn extremes<S: Simd>(&self, simd: S, pixels: &[Color], stride: usize) -> [u32; 2] {
+        let (mut least, mut most): (S::u8s, S::u8s) = (splat(simd, u32::MAX).bitcast(), splat(simd, 0).bitcast());
+        for start in (0..=pixels.len() - lanes::<S>() as usize).step_by(stride) {
+            let row = from_pixels(simd, &pixels[start..][..lanes::<S>() as usize]);
+            let is_empty = (row | ALPHA).simd_eq(self.paper) | (row & ALPHA).simd_eq(0);
+            least = least.min(is_empty.select(splat(simd, u32::MAX), row).bitcast::<S::u8s>());
+            most = most.max(is_empty.select(splat(simd, 0), row).bitcast::<S::u8s>());
+        }
+        let (least, most): (Lanes<S>, Lanes<S>) = (least.bitcast(), most.bitcast());
+        let mut extremes = [0; 2];
+        for channel in [0xFF, 0xFF00, 0xFF_0000, 0xFF00_0000] {
+            extremes = [extremes[0] | (least & channel).reduce_min(), extremes[1] | (most & channel).reduce_max()];
+        }
+        extremes
+    }
+
     /// Sets the bits of `rows` in `words`, which begin at column `left`.
     #[inline(always)]
     fn update<S: Simd>(&self, simd: S, rows: BandRows, left: i32, words: &mut [u32]) {
@@ -76,6 +103,11 @@ impl Sieve {
             x += lanes::<S>();
         }
     }
+}
+
+#[inline(always)]
+fn none_above(channels: u32, limits: u32) -> bool {
+    channels.to_ne_bytes().into_iter().zip(limits.to_ne_bytes()).fold(true, |all, (own, limit)| all & (own <= limit))
 }
 
 /// The rows of an area that lie in one band.
@@ -104,27 +136,34 @@ impl Canvas<'_> {
         }
     }
 
-    /// Brings `area` of `mask` up to date. The mask's top must be the top of a band.
-    pub(crate) fn sift_into(&self, sieve: &Sieve, area: Rect, mask: &mut Mask) {
-        let (bounds, area) = (mask.bounds(), area.intersection(mask.bounds()).intersection(self.bounds()));
-        if area.is_empty() {
-            return;
-        }
-        let tops = (bounds.top..bounds.bottom).step_by(TILE_ROWS as usize);
-        let (first, last) = ((area.top - bounds.top) / TILE_ROWS, (area.bottom - 1 - bounds.top) / TILE_ROWS);
-        let tile_rows = mask.tile_rows_mut().zip(tops).skip(first as usize).take((last - first + 1) as usize);
-        parallel::for_each(tile_rows, area.size().area() >= PIXELS_FOR_THREADS, |(words, top)| {
-            let (rows, words) = (self.rows_of(area, top), &mut words[(area.left - bounds.left) as usize..]);
-            with_simd!(self.instructions, simd => sieve.update(simd, rows, area.left, words));
-        });
+    /// Brings an `area` in bounds up to date in a mask of the whole canvas.
+    pub(crate) fn sift_into(&self, sieve: &Sieve, area: Rect, mask: &mut SharedMask) {
+        self.sift_rows(
+            sieve,
+            area,
+            mask.tile_rows_mut(area).map(|(top, words)| (top, &mut words[area.left as usize..])),
+        );
     }
 
     /// The pixels of `area` that match.
     pub(crate) fn sift(&self, sieve: &Sieve, area: Rect) -> Mask {
         let area = area.intersection(self.bounds());
         let mut mask = Mask::new(if area.is_empty() { area } else { Rect { top: area.top & -TILE_ROWS, ..area } });
-        self.sift_into(sieve, area, &mut mask);
+        let tops = (mask.bounds().top..mask.bounds().bottom).step_by(TILE_ROWS as usize);
+        self.sift_rows(sieve, area, tops.zip(mask.tile_rows_mut()));
         mask
+    }
+
+    /// `rows` are the top of each band, and its words from the left of `area`.
+    fn sift_rows<'w>(
+        &self,
+        sieve: &Sieve,
+        area: Rect,
+        rows: impl DoubleEndedIterator<Item = (i32, &'w mut [u32])> + Send,
+    ) {
+        parallel::for_each(rows, area.size().area() >= PIXELS_FOR_THREADS, |(top, words)| {
+            with_simd!(self.instructions, simd => sieve.update(simd, self.rows_of(area, top), area.left, words));
+        });
     }
 
     /// The pixels of `area` that match and are not `own`, if there are any. Tiles that are wholly

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Canvas;
 use super::ink::ALPHA;
 use super::stamps::Stamps;
-use crate::shape::{Mask, Outline, Placed, Stencil};
-use crate::{Color, Point, Rect, Sprite};
+use crate::base::{Point, Rect};
+use crate::color::Color;
+use crate::shape::{Mask, Outline, Placed, Sprite, Stencil};
 
 /// What a command paints. All but the first have an index into the batch's [`Sources`].
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Which parts of a canvas have been drawn on.
 
-use crate::Rect;
+use crate::base::Rect;
 use crate::shape::TILE_ROWS;
 
 /// One rectangle for each band that changed. Its size is bounded however long nobody looks.
@@ -25,6 +25,12 @@ impl Damage {
             self.bands.push(band);
         }
         self.by_band[band] = self.by_band[band].union(area);
+    }
+
+    pub fn add_any(&mut self, area: Rect) {
+        for top in (area.top & -TILE_ROWS..area.bottom).step_by(TILE_ROWS as usize) {
+            self.add(Rect { top, bottom: top + TILE_ROWS, ..area }.intersection(area));
+        }
     }
 
     /// Forgets and yields the changed areas, top to bottom.

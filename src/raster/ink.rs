@@ -2,9 +2,10 @@
 
 use fearless_simd::SimdCvtTruncate;
 
+use crate::base::Point;
 use crate::base::simd::*;
+use crate::color::Color;
 use crate::shape::TILE_ROWS;
-use crate::{Color, Point};
 
 /// Where each channel lies in a lane.
 const SHIFTS: [u32; 4] = if cfg!(target_endian = "little") { [0, 8, 16, 24] } else { [24, 16, 8, 0] };

@@ -11,6 +11,8 @@ mod command;
 mod damage;
 mod ink;
 mod occlusion;
+#[cfg(feature = "pictures")]
+mod pictures;
 mod queue;
 mod repeats;
 mod snap;

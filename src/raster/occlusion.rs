@@ -7,7 +7,7 @@
 use super::band::{Band, picture};
 use super::command::{Command, Op, Sources};
 use super::ink::{Ink, Set};
-use crate::Rect;
+use crate::base::Rect;
 use crate::base::simd::*;
 use crate::shape::Placed;
 

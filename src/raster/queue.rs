@@ -8,10 +8,9 @@ use super::command::{Command, Source, Sources};
 use super::damage::Damage;
 use super::stamps::Stamps;
 use super::storage::Storage;
-use crate::base::parallel;
 use crate::base::simd::with_simd;
+use crate::base::{InstructionSet, Rect, Size, parallel};
 use crate::shape::TILE_ROWS;
-use crate::{InstructionSet, Rect, Size};
 
 /// What a command costs beyond its pixels, in pixels.
 const COMMAND_COST: u64 = 200;
@@ -98,7 +97,7 @@ impl Queue {
         commands.push(command.within(area));
     }
 
-    /// Paints every command and records where.
+    /// Paints every command and records where. They stay queued, for another canvas of the same size.
     pub fn paint(
         &mut self,
         storage: &mut Storage,
@@ -109,8 +108,7 @@ impl Queue {
         let (used, size) = (self.used.clone(), storage.size);
         let sources = Sources { sources: &self.sources, stamps: &self.stamps, layers };
         let bands = storage.bands_mut(used.clone()).zip(&mut self.bins[used.clone()]).zip(used.clone());
-        let is_shared = self.work >= WORK_FOR_THREADS && rayon::current_num_threads() > 1;
-        parallel::for_each(bands, is_shared, |((band, bin), index)| {
+        parallel::for_each(bands, self.work >= WORK_FOR_THREADS, |((band, bin), index)| {
             let area = Rect::new((0, index as i32 * TILE_ROWS), (size.width, TILE_ROWS)).intersection(size.into());
             bin.painted = match bin.commands.first() {
                 Some(first) if first.area() == area => area,
@@ -121,11 +119,15 @@ impl Queue {
                 with_simd!(instructions, simd => paint_band(simd, pixels, area, &bin.commands, sources));
             }
         });
-        self.bins[used.clone()].iter().for_each(|bin| damage.add(bin.painted));
-        if is_shared {
-            self.bins[used].iter_mut().for_each(|bin| parallel::reclaim(&mut bin.commands));
+        self.bins[used].iter().for_each(|bin| damage.add(bin.painted));
+    }
+
+    /// Drops the commands that have been painted.
+    pub fn end(&mut self) {
+        if self.work >= WORK_FOR_THREADS && parallel::threads() > 1 {
+            self.bins[self.used.clone()].iter_mut().for_each(|bin| parallel::reclaim(&mut bin.commands));
             parallel::reclaim(&mut self.sources);
         }
-        self.begin(size);
+        self.begin(self.size);
     }
 }

@@ -9,7 +9,7 @@ use super::band::Band;
 use super::command::{Command, Op};
 use super::ink::{Ink, from_pixels, to_pixels, with_ink};
 use super::occlusion;
-use crate::Rect;
+use crate::base::Rect;
 use crate::base::simd::*;
 
 /// How many times over the rectangles must cover their band, the clear included.

@@ -1,7 +1,7 @@
 //! Masks of the small shapes that programs draw over and over: round dots and letters.
 
-use crate::shape::{Glyph, Mask};
-use crate::{Circle, Point, Rect, Shape};
+use crate::base::{Point, Rect};
+use crate::shape::{Circle, Glyph, Mask, Shape};
 
 /// The largest diameter that is kept, in pixels.
 const LARGEST_CIRCLE: i32 = 128;

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rayon::iter::Either;
 
+use crate::base::{Error, Point, Rect, Result, Size};
+use crate::color::Color;
 use crate::shape::TILE_ROWS;
-use crate::{Color, Error, Point, Rect, Result, Size};
 
 /// One cache line of pixels. Whole-vector stores are twice as fast when they do not straddle two.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -6,16 +6,15 @@ use super::Scene;
 use super::draws::{Defacement, apply_draws};
 use super::level::Level;
 use super::movers::spawn_movers;
-use super::schema::{MaterialKeys, MoverKeys, SceneKeys, in_order};
+use super::schema::{MaterialKeys, MoverKeys, OneWay, SceneKeys, in_order};
 use super::source::Reader;
 use super::values::{Css, Flexible, from_toml, unknown};
 use crate::base::error::ensure;
-use crate::base::limits;
+use crate::base::{Error, Point, Random, Rect, Result, Size, limits};
+use crate::color::{Color, Palette, Rule};
+use crate::raster::{Canvas, Paint};
 use crate::shape::Mask;
-use crate::{
-    Backdrop, Camera, Canvas, Color, Error, Material, Paint, Palette, Point, Random, Rect, Result, Rule, Side, Size,
-    World,
-};
+use crate::world::{Backdrop, Camera, Material, World};
 
 /// A scene, with what only the checker needs to know of how it came about.
 pub(super) struct Built {
@@ -99,11 +98,7 @@ fn material(name: &str, value: &Flexible<String, MaterialKeys>) -> Result<Materi
         (Rule::Color(color), Some(tolerance)) => Rule::Near { color, tolerance: tolerance.0 },
         _ => return Err(Error::Invalid("\"any\" takes no tolerance".into())),
     };
-    let one_way = match keys.one_way {
-        None | Some(Flexible::Switch(false)) => None,
-        Some(Flexible::Switch(true)) => Some(Side::Down),
-        Some(Flexible::Short(side) | Flexible::Long(side)) => Some(side.0),
-    };
+    let one_way = keys.one_way.as_ref().and_then(OneWay::side);
     let (friction, bounce) = (keys.friction.map(|number| number.0), keys.bounce.map(|number| number.0));
     Ok(Material { one_way, friction, bounce, ..Material::new(name, rule) })
 }

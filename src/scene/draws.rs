@@ -9,8 +9,11 @@ use super::schema::{DrawKeys, SceneKeys};
 use super::source::Reader;
 use super::values::Flexible;
 use crate::base::error::ensure;
-use crate::shape::Mask;
-use crate::{Color, Error, MaterialId, Paint, Point, Rect, Result, Rule, Sprite, World};
+use crate::base::{Error, Point, Rect, Result};
+use crate::color::Color;
+use crate::raster::Paint;
+use crate::shape::{Mask, Sprite};
+use crate::world::{MaterialId, World};
 
 /// A draw that put decoration where a material was.
 pub(super) struct Defacement {
@@ -87,12 +90,7 @@ impl Painter<'_> {
         let mut lost = None;
         match paint {
             _ if keys.art => self.world.decorate(shape, paint),
-            Paint::Over(color) if color.a < 255 => {
-                self.world.decorate(shape.clone(), paint);
-                if self.is_named(color) {
-                    self.harden(self.world.sparing(&shape, &self.walls), color);
-                }
-            }
+            Paint::Over(color) if color.a < 255 => self.world.tint(shape, color, |_| self.walls.clone()),
             _ => {
                 if matches!(paint, Paint::Over(color) if self.is_decoration(color)) {
                     lost = self.loss(&shape.mask(self.world.bounds()));
@@ -110,7 +108,7 @@ impl Painter<'_> {
         }
         let is_wall = |point| self.world.material_at(point).is_some_and(|material| self.walls.contains(&material));
         let hard = Sprite::from_fn(sprite.size(), |point| match sprite.pixel(point) {
-            pixel if pixel.a == 255 || pixel.is_solid() && self.is_named(pixel) && !is_wall(at + point) => {
+            pixel if pixel.a == 255 || pixel.is_solid() && self.world.is_named(pixel) && !is_wall(at + point) => {
                 pixel.opaque()
             }
             _ => Color::TRANSPARENT,
@@ -119,18 +117,6 @@ impl Painter<'_> {
         let lost = self.loss(&Mask::from_fn(area, |point| self.is_decoration(hard.pixel(point - at))));
         self.world.batch_collision(|batch| batch.blit(&hard, at));
         Ok(lost)
-    }
-
-    fn harden(&mut self, mask: Mask, color: Color) {
-        self.world.batch_collision(|batch| batch.mask(mask, Paint::Replace(color.opaque())));
-    }
-
-    fn is_named(&self, color: Color) -> bool {
-        color.a > 0
-            && self
-                .world
-                .materials()
-                .any(|(_, material)| material.rule != Rule::Any && material.rule.matches(color.opaque()))
     }
 
     fn is_decoration(&self, color: Color) -> bool {

@@ -6,8 +6,10 @@ use std::collections::{HashMap, HashSet};
 
 use crate::base::error::ensure;
 use crate::base::picture::Picture;
+use crate::base::{Error, Point, Rect, Result};
+use crate::color::{Color, Rule};
+use crate::raster::{Canvas, Grain};
 use crate::shape::Mask;
-use crate::{Canvas, Color, Error, Grain, Point, Rect, Result, Rule};
 
 /// How far apart two samples of one colour can be in a noisy picture.
 const NOISE: u8 = 24;

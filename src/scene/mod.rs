@@ -15,7 +15,8 @@ use std::path::{Path, PathBuf};
 pub use check::{Finding, Problem, Report};
 pub use source::SceneSource;
 
-use crate::{Random, Result, World};
+use crate::base::{Random, Result};
+use crate::world::World;
 
 /// A world that was loaded from a scene file or a picture. It is a [`Game`](crate::Game) as it is.
 #[derive(Clone, Debug)]

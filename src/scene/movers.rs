@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
-use super::schema::{HitboxKeys, MoverKeys, SceneKeys, WalkKeys, in_order};
+use super::schema::{HitboxKeys, MoverKeys, OneWay, SceneKeys, WalkKeys, in_order};
 use super::source::Reader;
 use super::values::{Flexible, ResponseName, named, unknown};
 use crate::base::error::ensure;
-use crate::base::limits;
-use crate::{
-    Color, Mover, Point, Pose, Random, Rect, Result, Shape, Side, Silhouette, Size, Sprite, Target, Vec2, Walk, World,
-};
+use crate::base::{Point, Random, Rect, Result, Side, Size, Vec2, limits};
+use crate::color::Color;
+use crate::shape::{Pose, Shape, Silhouette, Sprite};
+use crate::world::{Mover, Target, Walk, World};
 
 /// A player's or a route's speed when the scene gives none.
 const DEFAULT_SPEED: f32 = 2.0;
@@ -224,6 +224,8 @@ fn behaviour(mover: Mover, keys: &MoverKeys) -> Mover {
     mover = maybe(mover, keys.gravity.as_ref().map(|vector| vector.as_ref().0), Mover::gravity);
     mover = maybe(mover, keys.mass.map(|mass| mass.0), Mover::mass);
     mover = maybe(mover, keys.restitution.map(|share| share.0), Mover::restitution);
+    mover = maybe(mover, keys.friction.map(|share| share.0), Mover::friction);
+    mover = maybe(mover, keys.one_way.as_ref().and_then(OneWay::side), Mover::one_way);
     mover = maybe(mover, keys.trail.map(|color| color.0), Mover::trail);
     mover = maybe(mover, keys.player.then_some(speed), Mover::player);
     mover = maybe(mover, keys.walk.as_ref().and_then(walk), Mover::walk);
@@ -246,6 +248,9 @@ fn walk(value: &Flexible<WalkKeys, WalkKeys>) -> Option<Walk> {
             step_up: keys.step_up.map_or(usual.step_up, |pixels| pixels.0),
             snap_down: keys.snap_down.map_or(usual.snap_down, |pixels| pixels.0),
             max_slope: keys.max_slope.map_or(usual.max_slope, |degrees| degrees.0),
+            coyote: keys.coyote.map_or(usual.coyote, |ticks| ticks.0),
+            jump_buffer: keys.jump_buffer.map_or(usual.jump_buffer, |ticks| ticks.0),
+            jump_cut: keys.jump_cut.map(|share| share.0),
         }),
     }
 }

@@ -7,7 +7,8 @@ use toml::Spanned;
 
 use super::values::*;
 use crate::base::error::ensure;
-use crate::{Circle, Ellipse, Line, Polygon, Result, Shape, Text};
+use crate::base::{Result, Side};
+use crate::shape::{Circle, Ellipse, Line, Polygon, Shape, Text};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -52,9 +53,21 @@ pub(super) struct CameraKeys {
 pub(super) struct MaterialKeys {
     pub color: String,
     pub tolerance: Option<Byte>,
-    pub one_way: Option<Flexible<SideName, SideName>>,
+    pub one_way: Option<OneWay>,
     pub friction: Option<Number>,
     pub bounce: Option<Number>,
+}
+
+pub(super) type OneWay = Flexible<SideName, SideName>;
+
+impl OneWay {
+    /// The way that steps are blocked.
+    pub fn side(&self) -> Option<Side> {
+        match self {
+            Self::Switch(is_on) => is_on.then_some(Side::Down),
+            Self::Short(side) | Self::Long(side) => Some(side.0),
+        }
+    }
 }
 
 /// Declares a table that has the keys of a shape besides its own. Serde's `flatten` would lose
@@ -146,6 +159,8 @@ with_shape!(MoverKeys {
     gravity: Option<Spanned<Vector>>,
     mass: Option<Number>,
     restitution: Option<Number>,
+    friction: Option<Number>,
+    one_way: Option<OneWay>,
     #[serde(default)]
     on: Table<Flexible<ResponseName, Table<ResponseName>>>,
     #[serde(default)]
@@ -182,4 +197,7 @@ pub(super) struct WalkKeys {
     pub step_up: Option<Byte>,
     pub snap_down: Option<Byte>,
     pub max_slope: Option<Number>,
+    pub coyote: Option<Byte>,
+    pub jump_buffer: Option<Byte>,
+    pub jump_cut: Option<Number>,
 }

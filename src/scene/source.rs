@@ -14,7 +14,8 @@ use crate::base::draft::Draft;
 use crate::base::error::ensure;
 use crate::base::files::read_text;
 use crate::base::picture::Picture;
-use crate::{Color, Error, Random, Result};
+use crate::base::{Error, Random, Result};
+use crate::color::Color;
 
 /// A scene file, a bare picture, or a scene's text with its pictures. Files are read anew at each use.
 ///

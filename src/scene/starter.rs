@@ -5,7 +5,8 @@
 
 use super::level::Level;
 use crate::base::error::ensure;
-use crate::{Color, Palette, Point, Rect, Result, Rule, Size};
+use crate::base::{Point, Rect, Result, Size};
+use crate::color::{Color, Palette, Rule};
 
 /// The largest picture that is shown whole, and the view of any larger one.
 const WHOLE: Size = Size::new(1280, 800);
@@ -30,7 +31,7 @@ impl Starter {
         };
         let mut mains = level.painted_colors();
         // Naming a ripple on the paper would make it solid.
-        let faintest = if level.grain == crate::Grain::Noisy { 80 } else { 24 };
+        let faintest = if level.grain == crate::raster::Grain::Noisy { 80 } else { 24 };
         mains.retain(|&(color, _)| paper.is_none_or(|paper| paper.gap(color) > faintest));
         mains.truncate(8);
         let unlike_all = |choices: &[u32], others: &[Color]| {
@@ -116,7 +117,9 @@ fn color_name(color: Color) -> &'static str {
 fn free_spot(level: &Level, paper: Option<Color>) -> Result<Rect> {
     let (canvas, frame) = (&level.canvas, level.canvas.bounds());
     let palette = match paper {
-        Some(paper) if level.grain == crate::Grain::Noisy => Palette::from(Rule::Near { color: paper, tolerance: 16 }),
+        Some(paper) if level.grain == crate::raster::Grain::Noisy => {
+            Palette::from(Rule::Near { color: paper, tolerance: 16 })
+        }
         Some(paper) => Palette::from(paper),
         None => Palette::default(),
     };

@@ -10,7 +10,9 @@ use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::base::text::lines_before;
-use crate::{Color, Error, Point, Rect, Response, Result, Side, Size, Vec2};
+use crate::base::{Error, Point, Rect, Result, Side, Size, Vec2};
+use crate::color::Color;
+use crate::world::Response;
 
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|fault| {

@@ -1,10 +1,11 @@
 //! The geometric shapes, and the outline that each stands for.
 
 use super::Outline;
-use crate::{Point, Rect, Vec2};
+use crate::base::{Point, Rect, Vec2};
 
 /// A filled circle. Whole coordinates are the corners of pixels, so radius 3 at a whole centre is 6 pixels wide.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Circle {
     /// The centre.
     pub center: Vec2,
@@ -26,6 +27,7 @@ impl Circle {
 
 /// A filled ellipse with level and upright axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ellipse {
     /// The centre.
     pub center: Vec2,
@@ -46,6 +48,7 @@ impl Ellipse {
 
 /// A line from the centre of one pixel to the centre of another, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Line {
     /// The first pixel.
     pub from: Point,
@@ -95,6 +98,7 @@ impl Line {
 
 /// A filled triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Triangle {
     /// The corners, in either order.
     pub corners: [Vec2; 3],
@@ -115,6 +119,7 @@ impl Triangle {
 
 /// A filled polygon. It may be concave or cross itself; whatever its outline winds round is inside.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Polygon {
     /// The corners, in either order. The last is joined to the first.
     pub corners: Vec<Vec2>,

@@ -9,7 +9,7 @@ mod sprite;
 mod text;
 
 pub use figures::{Circle, Ellipse, Line, Polygon, Triangle};
-pub(crate) use mask::{Mask, Placed, TILE_ROWS, Window};
+pub(crate) use mask::{Bits, Mask, Placed, SharedMask, TILE_ROWS};
 pub(crate) use outline::{Outline, Rows};
 pub use pose::Pose;
 pub use silhouette::Silhouette;
@@ -20,7 +20,7 @@ pub(crate) use text::Glyph;
 pub use text::Text;
 
 use crate::base::simd::with_simd;
-use crate::{InstructionSet, Point, Rect};
+use crate::base::{InstructionSet, Point, Rect};
 
 /// The pixels `left..right` of row `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

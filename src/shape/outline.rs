@@ -10,7 +10,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use smallvec::SmallVec;
 
 use super::Span;
-use crate::Rect;
+use crate::base::Rect;
 use crate::base::rounding::{ROUNDER, floor};
 use crate::base::simd::*;
 

@@ -2,12 +2,12 @@
 
 use super::{Mask, Silhouette, Sprite, Stencil};
 use crate::base::error::ensure;
-use crate::base::limits;
-use crate::{Point, Rect, Result, Size, Vec2};
+use crate::base::{Point, Rect, Result, Size, Vec2, limits};
 
 /// How a sprite or silhouette is flipped, then scaled, then turned, all about the middle of its box.
 /// Flips and quarter turns move every pixel exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// Whether left and right are swapped.
     pub flip_x: bool,

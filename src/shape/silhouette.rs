@@ -7,8 +7,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Mask, Placed, Shape, Span};
 use crate::base::error::ensure;
-use crate::base::limits;
-use crate::{Point, Rect, Result, Side, Size};
+use crate::base::{Point, Rect, Result, Side, Size, limits};
 
 /// The pixels of a shape or sprite, at a position. This is what the probe moves.
 ///
@@ -127,7 +126,12 @@ impl Stencil {
 
     #[inline(always)]
     pub fn strip(&self, side: Side) -> &StripShape {
-        &self.strips.get_or_init(|| Side::ALL.map(|side| self.find_strip(side)))[side as usize]
+        &self.strips()[side as usize]
+    }
+
+    #[inline(always)]
+    pub fn strips(&self) -> &[StripShape; 4] {
+        self.strips.get_or_init(|| Side::ALL.map(|side| self.find_strip(side)))
     }
 
     fn find_strip(&self, side: Side) -> StripShape {

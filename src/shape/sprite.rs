@@ -1,18 +1,21 @@
 //! Pictures that can be drawn and can collide.
 
 use std::fmt;
+#[cfg(feature = "pictures")]
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(feature = "pictures")]
 use image::RgbaImage;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Mask, Silhouette, Stencil};
 use crate::base::error::ensure;
-use crate::base::limits;
-use crate::base::picture::Picture;
 use crate::base::simd::MAX_LANES;
-use crate::{Color, Error, Point, Rect, Result, Size};
+use crate::base::{Point, Rect, Result, Size, limits};
+#[cfg(feature = "pictures")]
+use crate::base::{error::Error, picture::Picture};
+use crate::color::Color;
 
 /// A picture that does not change. Its silhouette is its pixels with alpha of 128 or more.
 /// Copies share their pixels.
@@ -37,12 +40,20 @@ pub(crate) enum Opacity {
 
 impl Sprite {
     /// Reads a PNG, GIF, BMP, JPEG, WebP or PGM file.
+    #[cfg(feature = "pictures")]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_image(&Picture::open(path)?.image).map_err(|cause| Error::content(path, cause))
     }
 
+    /// Reads such a file from memory, as `include_bytes!` gives it.
+    #[cfg(feature = "pictures")]
+    pub fn from_bytes(file: &[u8]) -> Result<Self> {
+        Self::from_image(&Picture::from_bytes(file)?.image)
+    }
+
     /// Copies a picture.
+    #[cfg(feature = "pictures")]
     pub fn from_image(image: &RgbaImage) -> Result<Self> {
         Self::from_fn(image.dimensions(), |at| image[(at.x as u32, at.y as u32)].0.into())
     }

@@ -5,7 +5,7 @@ use embedded_graphics::mono_font::iso_8859_1::FONT_6X10 as FONT;
 use embedded_graphics::prelude::{OriginDimensions, Point as FontPoint};
 
 use super::{Span, rect_spans};
-use crate::{Point, Rect, Size, limits};
+use crate::base::{Point, Rect, Size, limits};
 
 const CELL: Size = Size::new(FONT.character_size.width as i32, FONT.character_size.height as i32);
 

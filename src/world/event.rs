@@ -1,35 +1,14 @@
 //! What a tick reports.
 
-use super::{MaterialId, MoverId};
-use crate::{Color, Point, Vec2};
-
-/// Something that a mover can meet. [`World::name`](super::World::name) gives its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Thing {
-    /// Scenery of this material.
-    Material(MaterialId),
-    /// Another mover.
-    Mover(MoverId),
-    /// The edge of the world.
-    Edge,
-}
-
-impl From<MaterialId> for Thing {
-    fn from(material: MaterialId) -> Self {
-        Self::Material(material)
-    }
-}
-
-impl From<MoverId> for Thing {
-    fn from(mover: MoverId) -> Self {
-        Self::Mover(mover)
-    }
-}
+use crate::base::{Point, Vec2};
+use crate::color::Color;
+use crate::world::thing::{MoverId, Thing};
 
 /// Something that happened to `mover`. When two movers meet, each has an event of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the variants explain their fields")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Event {
     /// A contact began: pixel `at`, of `color`, belongs to `with`. The unit `normal` points from
     /// `with` towards the mover. Resting against something does not repeat this.

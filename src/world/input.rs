@@ -1,7 +1,6 @@
-//! The keyboard and mouse as one tick sees them, and the standard controls.
+//! The keyboard and mouse as one tick sees them.
 
-use super::World;
-use crate::{Point, Vec2};
+use crate::base::{Point, Vec2};
 
 macro_rules! keys {
     ($($key:ident)+) => {
@@ -9,6 +8,7 @@ macro_rules! keys {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "the names say it all")]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub enum Key { $($key,)+ }
 
         impl Key {
@@ -33,6 +33,7 @@ keys! {
 /// assert!(first.pressed(Key::Space) && second.held(Key::Space) && !second.pressed(Key::Space));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
     held: u64,
     held_before: u64,
@@ -67,7 +68,7 @@ impl Input {
         Key::NAMES.iter().map(|&(_, key)| key).filter(move |&key| input.held(key))
     }
 
-    /// The pixel of the view that the pointer is on. Add the [view](World::view)'s position for the world's pixel.
+    /// The pixel of the view that the pointer is on. Add the [view](super::World::view)'s position for the world's pixel.
     pub fn mouse(&self) -> Point {
         self.mouse
     }
@@ -79,31 +80,5 @@ impl Input {
             any([Key::Right, Key::D]) - any([Key::Left, Key::A]),
             any([Key::Down, Key::S]) - any([Key::Up, Key::W]),
         )
-    }
-}
-
-impl World {
-    /// Applies the standard controls to every [player](super::Mover::player). The arrows move it;
-    /// a walker jumps on Space or Up, and drops through one-way ledges on Down.
-    pub fn steer(&mut self, input: &Input) {
-        let (arrows, jump) = (input.arrows(), [Key::Space, Key::Up, Key::W].iter().any(|&key| input.pressed(key)));
-        for id in self.movers.players.clone() {
-            let body = &self.movers.bodies[id.slot()];
-            let (speed, walks) = (body.kind.player.unwrap_or(0.0), body.kind.walk.is_some());
-            let wanted = if body.extra().finished { Vec2::ZERO } else { arrows * speed };
-            if walks {
-                let extra = self.movers.bodies[id.slot()].extra_mut();
-                let steady = extra.walking == Some(wanted.x) && wanted.y <= 0.0;
-                (extra.walking, extra.dropping) = (Some(wanted.x), wanted.y > 0.0);
-                if jump && !extra.finished {
-                    self.jump(id.slot());
-                } else if !steady {
-                    self.movers.wake(id.slot());
-                }
-            } else if wanted != body.velocity {
-                self.movers.bodies[id.slot()].velocity = wanted;
-                self.movers.wake(id.slot());
-            }
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! What a mover does about the things that it meets.
 
-use super::{MaterialId, World};
 use crate::base::error::ensure;
-use crate::{Result, Side};
+use crate::base::{Result, Side};
+use crate::world::thing::MaterialId;
 
 /// What a mover does when a strip holds something.
 ///
@@ -10,8 +10,9 @@ use crate::{Result, Side};
 /// one that would slide, and one that bounces off one that does not meets it as it would a moving wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Response {
-    /// Lose only the blocked part of the velocity.
+    /// Lose only the part of the velocity that goes into the surface.
     #[default]
     Slide,
     /// Lose all the velocity.
@@ -35,12 +36,14 @@ pub enum Response {
     Respawn,
     /// Stop, and count as finished.
     Finish,
-    /// Go through as if it were not there. Unlike `Pass`, this makes no events and costs nothing.
+    /// Go through as if it were not there. Unlike `Pass`, this gives the mover no events.
     Ignore,
+    /// Move the other mover along, and any row of such movers beyond it. If they cannot move, slide. Only for movers.
+    Push,
 }
 
 impl Response {
-    pub(crate) const NAMES: [(&str, Self); 12] = [
+    pub(crate) const NAMES: [(&str, Self); 13] = [
         ("slide", Self::Slide),
         ("stop", Self::Stop),
         ("bounce", Self::Bounce),
@@ -53,6 +56,7 @@ impl Response {
         ("respawn", Self::Respawn),
         ("finish", Self::Finish),
         ("ignore", Self::Ignore),
+        ("push", Self::Push),
     ];
 
     /// Its name in a scene file.
@@ -74,31 +78,25 @@ impl Response {
     /// Whether it changes nothing but the velocity.
     #[inline]
     pub(crate) fn only_deflects(self) -> bool {
-        matches!(self, Self::Slide | Self::Stop | Self::Bounce | Self::Reverse)
+        matches!(self, Self::Slide | Self::Stop | Self::Bounce | Self::Reverse | Self::Push)
     }
 
-    /// Whether the mover may still travel along the other axis in that tick.
+    /// Whether the mover may go on in that tick.
     #[inline]
     pub(crate) fn keeps_going(self) -> bool {
-        matches!(self, Self::Slide | Self::Bounce)
+        matches!(self, Self::Slide | Self::Bounce | Self::Push)
     }
 }
 
-/// A named set of movers, from [`World::group`].
+/// A named set of movers, from [`World::group`](super::World::group).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Group(u32);
-
-impl World {
-    /// The group with this name, which is made if it is new.
-    pub fn group(&mut self, name: &str) -> Group {
-        let next = Group(self.movers.groups.len() as u32);
-        *self.movers.groups.entry(name.into()).or_insert(next)
-    }
-}
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Group(pub(super) u32);
 
 /// What a [`Response`] is for. Calls that take one also take a [`MaterialId`] or a [`Group`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Target {
     /// One material.
     Material(MaterialId),
@@ -138,6 +136,7 @@ impl Target {
         );
         ensure!(response != Response::Wrap || edge, "only the edge can be wrapped round");
         ensure!(response != Response::Merge || mover, "only movers can be merged with");
+        ensure!(response != Response::Push || mover, "only movers can be pushed");
         ensure!(response != Response::Collect || !edge, "the edge cannot be collected");
         Ok(())
     }
@@ -145,6 +144,7 @@ impl Target {
 
 /// One mover's responses.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Responses {
     materials: Vec<Option<Response>>,
     scenery: Response,
@@ -189,13 +189,12 @@ impl Responses {
         self.groups.iter().map(|&(_, response)| response).chain([self.movers])
     }
 
-    #[inline]
-    pub fn to_edge(&self, side: Side) -> Response {
-        self.sides[side as usize].unwrap_or(self.edge)
+    pub fn are_alike_to_movers(&self, other: &Self) -> bool {
+        (&self.groups, self.movers) == (&other.groups, other.movers)
     }
 
     #[inline]
-    pub fn wraps_vertically(&self) -> bool {
-        self.to_edge(Side::Up) == Response::Wrap || self.to_edge(Side::Down) == Response::Wrap
+    pub fn to_edge(&self, side: Side) -> Response {
+        self.sides[side as usize].unwrap_or(self.edge)
     }
 }

@@ -218,7 +218,7 @@ fn movers_stop_where_pygame_does_at_any_speed() -> Result<()> {
         for speed in [1, 7, 10_000] {
             let mut world = level.clone();
             let id = world.spawn(
-                Mover::sprite(&sprite).name("it").at(case.start).velocity(Point::from(case.direction) * speed),
+                always(Mover::sprite(&sprite), Response::Stop).name("it").at(case.start).velocity(Point::from(case.direction) * speed),
             )?;
             assert_eq!(story(&mut world, 700 / speed as usize + 1)[0], format!("it hit {}", case.against));
             assert_eq!(position(&world, id), case.stop);

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod built_in;
+mod cases;
 mod changes;
 mod checking;
 mod command_line;
@@ -20,6 +21,7 @@ mod responses;
 mod scene_files;
 mod shapes;
 mod support;
+mod surfaces;
 mod terrain;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;

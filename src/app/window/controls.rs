@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use crate::{Input, Key, Point};
+use crate::base::Point;
+use crate::world::{Input, Key};
 
 /// The inspector has the function keys, so that a game may have all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use winit::event_loop::EventLoop;
 
-use crate::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(super) fn failure(cause: impl ToString) -> Error {
     Error::Window(cause.to_string())

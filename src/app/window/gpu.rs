@@ -5,7 +5,8 @@ use std::sync::Arc;
 use pixels::{Pixels, SurfaceTexture, wgpu};
 use winit::window::Window;
 
-use crate::{Canvas, Rect, Size};
+use crate::base::{Rect, Size};
+use crate::raster::Canvas;
 
 pub(super) struct Gpu {
     pixels: Pixels<'static>,

@@ -5,7 +5,10 @@ use crate::app::marks::draw_strips;
 use crate::app::screen::{Projection, draw_flat, shown_area};
 use crate::app::stretch::{fit, stretch};
 use crate::app::{Game, Run};
-use crate::{Batch, Canvas, Color, MaterialId, MoverId, Paint, Point, Rect, Result, Size, Thing, Vec2, World};
+use crate::base::{Point, Rect, Result, Size, Vec2};
+use crate::color::Color;
+use crate::raster::{Batch, Canvas, Paint};
+use crate::world::{MaterialId, MoverId, Thing, World};
 
 /// The most movers in view whose strips are all marked.
 const MOST_MARKED: usize = 600;

@@ -27,7 +27,9 @@ use winit::window::{Window, WindowId};
 
 use super::screen::shown_area;
 use super::{Ending, Game, Run, Session, headless, note};
-use crate::{Canvas, Error, Key, Point, Rect, Result, Size};
+use crate::base::{Error, Point, Rect, Result, Size};
+use crate::raster::Canvas;
+use crate::world::Key;
 
 /// How often the title and the watched files are looked at.
 const CHORES: Duration = Duration::from_millis(125);
@@ -129,7 +131,8 @@ impl<G: Game> Shell<'_, G> {
         }
         let (time, frames) = std::mem::take(&mut self.busy);
         if let (Some(surface), 1..) = (&self.surface, frames) {
-            let (title, ticks) = (crate::printable(&self.player.session.app.title), self.player.timeline.run.ticks());
+            let (title, ticks) =
+                (crate::base::printable(&self.player.session.app.title), self.player.timeline.run.ticks());
             surface.set_title(&format!(
                 "{title} | tick {ticks} | {:.2} ms a frame | F1: keys",
                 time.as_secs_f64() * 1e3 / f64::from(frames)

@@ -3,7 +3,11 @@
 use super::controls::COMMANDS;
 use super::inspector::{Inspector, material_color};
 use crate::app::marks::{HIT, STRIP};
-use crate::{Batch, Color, MoverRef, Point, Rect, Rule, Side, Size, Text, Thing, World, printable};
+use crate::base::{Point, Rect, Side, Size, printable};
+use crate::color::{Color, Rule};
+use crate::raster::Batch;
+use crate::shape::Text;
+use crate::world::{MoverRef, Thing, World};
 
 const INK: Color = Color::hex(0xE8ECF2);
 const FAINT: Color = Color::hex(0x98A2B3);

@@ -6,7 +6,7 @@ use super::controls::Buttons;
 use super::reload::Watch;
 use super::timeline::Timeline;
 use crate::app::{Game, Run, Session, note};
-use crate::{Point, Result};
+use crate::base::{Point, Result};
 
 /// How far the clock may fall behind before the lost time is given up.
 const MOST_BEHIND: Duration = Duration::from_millis(250);
@@ -89,7 +89,7 @@ impl<'a, G: Game> Player<'a, G> {
             Some(script) => script.input_after(run.input(), run.ticks()),
             None => self.buttons.take_input(run.input(), self.mouse),
         };
-        let takes_over = self.session.script.is_none() && input.keys().any(|key| key != crate::Key::Shift);
+        let takes_over = self.session.script.is_none() && input.keys().any(|key| key != crate::world::Key::Shift);
         if self.timeline.is_in_the_past() && !takes_over {
             return self.timeline.repeat();
         }

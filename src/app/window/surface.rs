@@ -16,7 +16,9 @@ use super::gpu::Gpu;
 use crate::app::note;
 use crate::app::screen::Projection;
 use crate::app::stretch::stretch;
-use crate::{Canvas, Color, Rect, Result, Size};
+use crate::base::{Rect, Result, Size};
+use crate::color::Color;
+use crate::raster::Canvas;
 
 /// The ways of drawing, the best first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +79,11 @@ impl Surface {
     }
 
     pub fn set_title(&self, title: &str) {
-        attempt(|| Ok(self.window.set_title(title))).ok();
+        attempt(|| {
+            self.window.set_title(title);
+            Ok(())
+        })
+        .ok();
     }
 
     pub fn measure(&mut self) -> Result<Size> {

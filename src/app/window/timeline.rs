@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::app::{Game, Replay, Run};
-use crate::{Input, Result};
+use crate::base::Result;
+use crate::world::Input;
 
 /// One more than the seconds that can always be stepped back.
 const CHECKPOINTS: usize = 12;

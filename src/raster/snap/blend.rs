@@ -1,7 +1,7 @@
 //! Whether one colour can be a blend of two others.
 
 use super::Grain;
-use crate::Color;
+use crate::color::Color;
 
 /// What may be put down to the format.
 pub(super) struct Slack {

@@ -15,9 +15,9 @@ use blend::{Slack, hue_for_brightness};
 use patches::{Colors, Patches};
 
 use super::{Canvas, Paint};
-use crate::base::parallel;
+use crate::base::{Point, Rect, parallel};
+use crate::color::{Color, Palette, Rule};
 use crate::shape::Span;
-use crate::{Color, Palette, Point, Rect, Rule};
 
 /// The least share of a colour that counts as "mostly": a half, less room for rounding.
 const MOSTLY: f32 = 0.49;

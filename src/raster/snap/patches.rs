@@ -6,7 +6,9 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use smallvec::SmallVec;
 
 use super::blend::Slack;
-use crate::{Canvas, Color, Point, Rect};
+use crate::base::{Point, Rect};
+use crate::color::Color;
+use crate::raster::Canvas;
 
 /// A patch is flat when it holds a square that reaches this far from its middle.
 const FLAT_RADIUS: i32 = 2;

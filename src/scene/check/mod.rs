@@ -11,7 +11,11 @@ use patches::{Patch, Patches};
 use super::Scene;
 use super::build::Built;
 use crate::base::draft::Draft;
-use crate::{Canvas, Color, MaterialId, Paint, Rect, Result, Rule, Text, World};
+use crate::base::{Rect, Result};
+use crate::color::{Color, Rule};
+use crate::raster::{Canvas, Paint};
+use crate::shape::Text;
+use crate::world::{MaterialId, World};
 
 /// The largest difference in a channel at which a colour looks like a material's.
 const LOOKS_ALIKE: u8 = 20;
@@ -131,7 +135,7 @@ impl fmt::Display for Report {
                 f,
                 "{number}. {}: {}",
                 if finding.is_fault { "fault" } else { "warning" },
-                crate::printable(&finding.message)
+                crate::base::printable(&finding.message)
             )?;
         }
         match self.unlisted {
@@ -171,7 +175,7 @@ impl List {
 fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bool> {
     let rules: Vec<Rule> = world.materials().map(|(_, material)| material.rule).collect();
     let lookalike = |color: Color| {
-        let gap = |&(_, material): &(MaterialId, &crate::Material)| {
+        let gap = |&(_, material): &(MaterialId, &crate::world::Material)| {
             material.rule.color().map_or(u8::MAX, |named| named.gap(color))
         };
         let nearest =

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Point, Rect};
+use crate::base::{Point, Rect};
 
 /// Pixels of one key that touch, corner to corner too.
 #[derive(Clone, Copy)]

@@ -5,17 +5,29 @@
 //! small mover is tested against another, or against the scenery, in a handful of instructions.
 
 mod placed;
+mod shared;
 mod tiles;
 
 pub(crate) use placed::Placed;
-pub(crate) use tiles::Window;
+pub(crate) use shared::SharedMask;
+use tiles::TileRow;
 
 use super::Span;
 use crate::base::simd::*;
-use crate::{Point, Rect};
+use crate::base::{Point, Rect};
 
 /// The rows in one word of a mask, and in one band of a canvas.
 pub(crate) const TILE_ROWS: i32 = 32;
+
+/// Pixels in this layout, wherever they are kept.
+pub(crate) trait Bits<'a>: Copy {
+    fn bounds(self) -> Rect;
+
+    /// Rows `y..y + 32`, anywhere.
+    fn tile_row(self, y: i32) -> TileRow<'a>;
+
+    fn contains(self, point: Point) -> bool;
+}
 
 /// A set of pixels within `bounds`. Zeros surround it, so a tile may hang over any edge.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,12 +1,10 @@
 //! A mask at a position, and the pixels that two of them share.
 
-use std::ops::ControlFlow;
-
 use super::tiles::TileRow;
-use super::{Mask, TILE_ROWS};
+use super::{Bits, Mask, TILE_ROWS};
 use crate::base::simd::*;
+use crate::base::{Point, Rect};
 use crate::shape::Span;
-use crate::{Point, Rect};
 
 /// A mask moved by an offset.
 #[derive(Clone, Copy)]
@@ -46,7 +44,7 @@ impl<'a> Placed<'a> {
 
     /// Whether the two share a pixel.
     #[inline(always)]
-    pub fn meets<S: Simd>(self, simd: S, other: Placed) -> bool {
+    pub fn meets<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> bool {
         let own = self.bounds();
         if (own.right - own.left <= lanes::<S>()) & (own.bottom - own.top <= TILE_ROWS) {
             return any_bits::<S>(self.mask.first_rows(simd, 0) & other.tile_row(own.top).tile(simd, own.left));
@@ -67,19 +65,19 @@ impl<'a> Placed<'a> {
 
     /// Whether the two share a pixel of `frame`.
     #[inline(always)]
-    pub fn meets_in<S: Simd>(self, simd: S, other: Placed, frame: Rect) -> bool {
+    pub fn meets_in<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> bool {
         self.meets(simd, other) && (frame.encloses(self.bounds()) || self.first_shared_in(simd, other, frame).is_some())
     }
 
     /// The first shared pixel, top to bottom and then left to right.
     #[inline(always)]
-    pub fn first_shared<S: Simd>(self, simd: S, other: Placed) -> Option<Point> {
+    pub fn first_shared<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> Option<Point> {
         self.first_shared_in(simd, other, self.bounds())
     }
 
     /// As [`Self::first_shared`], among the pixels of `frame`.
     #[inline(always)]
-    pub fn first_shared_in<S: Simd>(self, simd: S, other: Placed, frame: Rect) -> Option<Point> {
+    pub fn first_shared_in<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> Option<Point> {
         let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds()).intersection(frame);
         while top < bottom && left < right {
             // A pixel's row and column make one number, so the first is the least.
@@ -96,22 +94,6 @@ impl<'a> Placed<'a> {
                 return Some(Point::new(left + (first & 0xFFFF) as i32, top + (first >> 16) as i32));
             }
             top += TILE_ROWS;
-        }
-        None
-    }
-
-    /// Visits the shared pixels, column by column within each row of tiles, until `visit` breaks.
-    #[inline]
-    pub fn each_shared<B>(self, other: Placed, mut visit: impl FnMut(Point) -> ControlFlow<B>) -> Option<B> {
-        let area = self.bounds().intersection(other.bounds());
-        for y in (area.top..area.bottom).step_by(TILE_ROWS as usize) {
-            for x in area.left..area.right {
-                for row in set_bits(self.word(x, y) & other.word(x, y)) {
-                    if let ControlFlow::Break(result) = visit(Point::new(x, y + row as i32)) {
-                        return Some(result);
-                    }
-                }
-            }
         }
         None
     }
@@ -143,5 +125,22 @@ impl<'a> Placed<'a> {
             spans.sort_by_key(|span| span.y);
             spans.drain(..).for_each(&mut *emit);
         }
+    }
+}
+
+impl<'a> Bits<'a> for Placed<'a> {
+    #[inline(always)]
+    fn bounds(self) -> Rect {
+        self.bounds()
+    }
+
+    #[inline(always)]
+    fn tile_row(self, y: i32) -> TileRow<'a> {
+        self.tile_row(y)
+    }
+
+    #[inline(always)]
+    fn contains(self, point: Point) -> bool {
+        self.contains(point)
     }
 }

@@ -3,20 +3,24 @@
 //! What every tick needs is in [`Body`]. What many movers have in common is shared as a [`Kind`]
 //! and a [`Form`], and what only some ever need is in an [`Extra`].
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
-use super::form::{Costume, Form, Look};
-use super::{MoverId, Walk};
+use super::form::{Form, Look};
+use super::kind::Kind;
 use crate::base::geometry::Sides;
-use crate::base::limits::SPEED;
-use crate::shape::{Placed, Stencil};
-use crate::world::response::Responses;
-use crate::{Color, Group, Point, Pose, Rect, Response, Side, Thing, Vec2};
+use crate::base::{Point, Rect, Side, Vec2};
+use crate::color::Color;
+use crate::probe::travel::Travel;
+use crate::shape::{Placed, Pose, Stencil};
+use crate::world::response::Response;
+use crate::world::thing::{MoverId, Thing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Status {
     Moving,
     /// Inside a wall with no way out. It stays put until the scenery near it changes.
     Buried,
@@ -24,171 +28,254 @@ pub(crate) enum State {
     Gone,
 }
 
-/// The atomics are the fields that change while bands move in parallel. No two threads ever touch
-/// the same mover at once, so relaxed accesses suffice, and they cost the same as plain ones.
+/// A pair of numbers that can be changed through a shared reference.
+pub(crate) struct Shared<T>(AtomicU64, PhantomData<T>);
+
+impl<T: bytemuck::Pod> Shared<T> {
+    fn new(value: T) -> Self {
+        Self(AtomicU64::new(bytemuck::cast(value)), PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> T {
+        bytemuck::cast(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: T) {
+        self.0.store(bytemuck::cast(value), Relaxed);
+    }
+}
+
+/// The atomics are the fields that change while stripes of movers move in parallel. No two threads ever
+/// touch the same mover at once, so relaxed accesses suffice, and they cost the same as plain ones.
 ///
-/// The fields come in three half cache lines: what leaping and drawing need, what planning needs besides, and the rest.
+/// The fields come in three half cache lines: what drawing needs, what moving needs besides, and the rest.
 #[repr(C, align(32))]
 pub(crate) struct Body {
-    position: AtomicU64,
+    pub position: Shared<Point>,
     pub form: Arc<Form>,
-    /// Its steps in this tick, in 16 bits each, until it has had its turn.
-    travel: AtomicU32,
+    pub color: Color,
     /// Where its box is in its row of the grid.
     pub cell: AtomicU32,
-    pub color: Color,
-    /// The sides on which it ended the last tick pushing against something.
-    pub pressed: Sides,
-    pub state: State,
+    time_left: AtomicU32,
+    braced: AtomicU8,
+    pub status: Status,
     pub visible: bool,
+    /// Whether the next tick must begin by looking at what it is in.
     pub unsettled: bool,
 
+    pub lead: Shared<Point>,
+    pub velocity: Shared<Vec2>,
     pub kind: Arc<Kind>,
     pub extra: Option<Box<Extra>>,
-    pub velocity: Vec2,
-    /// The progress towards the next step on each axis, in [`UNIT`](crate::world::tick::UNIT)s.
-    pub remainder: Point,
 
     pub id: MoverId,
     pub mass: f32,
-    /// Its latest entry among this tick's meetings.
-    pub last_meeting: u32,
-    /// The position and velocity that it was spawned with.
+    /// Whether it must take a turn before it may rest again, since something near it has changed.
+    pub woken: bool,
+    /// The position and velocity that a respawn restores.
     pub home: (Point, Vec2),
 }
 
-const _: () = assert!(size_of::<Body>() <= 96 && SPEED < i16::MAX as f32);
+const _: () = assert!(size_of::<Body>() <= 96);
 
-#[derive(Clone, PartialEq)]
-pub(crate) struct Kind {
-    pub responses: Responses,
-    pub group: Option<Group>,
-    pub gravity: Option<Vec2>,
-    pub restitution: f32,
-    pub walk: Option<Walk>,
-    pub platform: bool,
-    pub trail: Option<Color>,
-    pub watch: bool,
-    pub faces_travel: bool,
-    /// The speed at which the standard controls move it.
-    pub player: Option<f32>,
-    /// Waypoints, and the speed between them.
-    pub route: Option<(Vec<Point>, f32)>,
-    pub costume: Costume,
-    pub name: Option<String>,
-    /// Whether many share the name, so that each needs a number after it.
-    pub numbered: bool,
-    /// Whether all that it does in the open is to go on.
-    pub drifts: bool,
-    /// Whether it never needs to know what movers are near.
-    pub blind: bool,
+/// A contact that has been reported and still holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Contact {
+    pub with: Thing,
+    /// Where the other thing lies.
+    pub side: Side,
+    /// Out of the other thing.
+    pub normal: Vec2,
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Extra {
-    /// The contacts that have been reported and still hold.
-    pub touching: Vec<(Thing, Side)>,
+    pub contacts: Vec<Contact>,
     /// What it overlaps, in order, each with the response that it entered with.
-    pub inside: Vec<(Thing, Response)>,
-    /// Whether it must read its ground again before it may sleep.
-    pub restless: bool,
+    pub overlaps: Vec<(Thing, Response)>,
     /// A hash of the scenery round it when no way out was found.
     pub buried_in: Option<u64>,
+    pub crushed_at: Option<Point>,
     /// Where it was when it laid the trail that it still touches.
     pub fresh_trail: Vec<Point>,
     pub pose: Pose,
     pub frame: usize,
     /// The ticks for which that frame has shown.
     pub frame_age: u32,
+    /// The point of its route that it is going to, and the one that a respawn restores.
     pub waypoint: usize,
+    pub home_waypoint: usize,
+    pub controls: Controls,
+    pub collected: u32,
+    pub finished: bool,
+}
+
+/// What a walker or a player is trying to do.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Controls {
     /// The speed that a walker is trying to reach.
     pub walking: Option<f32>,
     /// The friction of the ground that it last stood on.
     pub grip: f32,
     pub dropping: bool,
-    pub crushed_at: Option<Point>,
-    pub collected: u32,
-    pub finished: bool,
+    /// For how many more ticks a velocity from outside weakens its control.
+    pub stunned: u8,
+    /// For how many more ticks it can jump without ground, and a jump that was asked for waits.
+    pub coyote: u16,
+    pub jump_wanted: u16,
+    /// Whether it is rising from a jump that can still be cut short.
+    pub jumping: bool,
+}
+
+impl Contact {
+    /// Whether two normals belong to one contact. A floor and a wall of one material are two, and a curve is one.
+    #[inline(always)]
+    pub fn are_alike(normal: Vec2, other: Vec2) -> bool {
+        normal.dot(other) > 0.75
+    }
+}
+
+impl Controls {
+    /// How long a velocity from outside takes to fade, in ticks.
+    pub const STUN: u8 = 24;
+
+    /// The share of its usual control that it has just now.
+    pub fn strength(&self) -> f32 {
+        let recovered = 1.0 - f32::from(self.stunned) / f32::from(Self::STUN);
+        recovered * recovered
+    }
+
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.walking.unwrap_or(0.0) == 0.0 && !self.dropping && self.stunned == 0
+    }
 }
 
 impl Extra {
-    /// Whether it is in contact with anything on that side.
-    #[inline]
-    pub fn touches_on(&self, side: Side) -> bool {
-        self.touching.iter().any(|&(_, touched)| touched == side)
-    }
-
-    const NONE: Self = Self {
-        touching: Vec::new(),
-        inside: Vec::new(),
-        restless: false,
+    pub const NONE: Self = Self {
+        contacts: Vec::new(),
+        overlaps: Vec::new(),
         buried_in: None,
+        crushed_at: None,
         fresh_trail: Vec::new(),
         pose: Pose::UPRIGHT,
         frame: 0,
         frame_age: 0,
         waypoint: 0,
-        walking: None,
-        grip: 1.0,
-        dropping: false,
-        crushed_at: None,
+        home_waypoint: 0,
+        controls: Controls {
+            walking: None,
+            grip: 1.0,
+            dropping: false,
+            stunned: 0,
+            coyote: 0,
+            jump_wanted: 0,
+            jumping: false,
+        },
         collected: 0,
         finished: false,
     };
+
+    /// Where a thing is among its overlaps, or else where it would go.
+    #[inline]
+    pub fn find_overlap(&self, with: Thing) -> Result<usize, usize> {
+        self.overlaps.binary_search_by_key(&with, |&(thing, _)| thing)
+    }
+
+    /// Where a contact is on record.
+    #[inline]
+    pub fn contact_like(&self, with: Thing, normal: Vec2) -> Option<usize> {
+        self.contacts.iter().position(|contact| contact.with == with && Contact::are_alike(contact.normal, normal))
+    }
+
+    #[inline]
+    pub fn touches(&self, with: Thing) -> bool {
+        self.contacts.iter().any(|contact| contact.with == with)
+    }
 }
 
 impl Body {
     pub fn new(id: MoverId, form: Arc<Form>, kind: Arc<Kind>, home: (Point, Vec2)) -> Self {
-        let body = Self {
-            position: AtomicU64::new(0),
+        Self {
+            position: Shared::new(home.0),
             mass: form.stencil.area as f32,
             form,
-            kind,
-            id,
-            velocity: home.1,
-            remainder: Point::ZERO,
-            extra: None,
-            cell: AtomicU32::new(0),
-            travel: AtomicU32::new(0),
-            pressed: Sides::NONE,
-            state: State::Moving,
-            unsettled: false,
-            visible: true,
             color: Color::WHITE,
-            last_meeting: 0,
+            cell: AtomicU32::new(0),
+            time_left: AtomicU32::new(0),
+            braced: AtomicU8::new(0),
+            status: Status::Moving,
+            visible: true,
+            unsettled: false,
+            lead: Shared::new(Point::ZERO),
+            velocity: Shared::new(home.1),
+            kind,
+            extra: None,
+            id,
+            woken: false,
             home,
-        };
-        body.set_position(home.0);
-        body
+        }
     }
 
     #[inline(always)]
-    pub fn position(&self) -> Point {
-        let [x, y] = bytemuck::cast(self.position.load(Relaxed));
-        Point { x, y }
+    pub fn travel(&self) -> Travel {
+        Travel { lead: self.lead.get(), velocity: self.velocity.get() }
     }
 
     #[inline(always)]
-    pub fn set_position(&self, position: Point) {
-        self.position.store(bytemuck::cast([position.x, position.y]), Relaxed);
+    pub fn set_travel(&self, travel: Travel) {
+        self.lead.set(travel.lead);
+        self.velocity.set(travel.velocity);
+    }
+
+    /// Gives it another velocity for whatever is left of its tick.
+    #[inline(always)]
+    pub fn redirect(&self, velocity: Vec2) {
+        let mut travel = self.travel();
+        travel.redirect(velocity, self.time_left());
+        self.set_travel(travel);
+    }
+
+    /// The one test for the fast path: whether all that it has to do is go on, if nothing is in its way.
+    #[inline(always)]
+    pub fn is_ballistic(&self) -> bool {
+        self.kind.traits.is_ballistic
+            && self.form.is_small
+            && self.status == Status::Moving
+            && self.extra.as_ref().is_none_or(|extra| extra.controls.walking.is_none() && !self.is_engaged())
+    }
+
+    /// The share of this tick that it has yet to move for. Between ticks that is none.
+    #[inline(always)]
+    pub fn time_left(&self) -> f32 {
+        f32::from_bits(self.time_left.load(Relaxed))
     }
 
     #[inline(always)]
-    pub fn travel(&self) -> Point {
-        let [x, y]: [i16; 2] = bytemuck::cast(self.travel.load(Relaxed));
-        Point::new(x.into(), y.into())
+    pub fn set_time_left(&self, share: f32) {
+        self.time_left.store(share.to_bits(), Relaxed);
+    }
+
+    /// The sides on which its last turn ended against something that does not give way.
+    #[inline(always)]
+    pub fn braced(&self) -> Sides {
+        Sides(self.braced.load(Relaxed))
     }
 
     #[inline(always)]
-    pub fn set_travel(&self, travel: Point) {
-        self.travel.store(bytemuck::cast([travel.x as i16, travel.y as i16]), Relaxed);
+    pub fn set_braced(&self, sides: Sides) {
+        self.braced.store(sides.0, Relaxed);
     }
 
-    /// Whether it has yet to move that way in this tick.
+    /// Whether it has yet to step that way in this tick.
     #[inline(always)]
     pub fn is_heading(&self, side: Side) -> bool {
-        let (travel, step) = (self.travel(), side.step());
-        travel.x * step.x + travel.y * step.y > 0
+        self.time_left() > 0.0 && self.travel().is_due(side)
     }
 
     #[inline(always)]
@@ -198,18 +285,25 @@ impl Body {
 
     #[inline(always)]
     pub fn placed(&self) -> Placed<'_> {
-        self.stencil().body.at(self.position())
+        self.stencil().body.at(self.position.get())
     }
 
+    /// Its strip on `side` if it were `at` a place.
     #[inline(always)]
-    pub fn strip(&self, side: Side) -> Placed<'_> {
-        self.stencil().strip(side).mask.at(self.position())
+    pub fn strip(&self, at: Point, side: Side) -> Placed<'_> {
+        self.stencil().strip(side).mask.at(at)
     }
 
     /// The smallest rectangle that holds its silhouette.
     #[inline(always)]
     pub fn pixel_bounds(&self) -> Rect {
         self.placed().bounds()
+    }
+
+    /// Whether it is in the level of the grid that is shared out among threads.
+    #[inline(always)]
+    pub fn is_in_finest_level(&self) -> bool {
+        self.form.is_small && !self.kind.traits.ignores_own_kind
     }
 
     /// Whether there are more `bodies` than stay in a core's cache.
@@ -222,7 +316,7 @@ impl Body {
     #[inline(always)]
     pub fn fetch(bodies: &[Self], slots: impl Iterator<Item = usize>) {
         if Self::outgrow_cache(bodies) {
-            let both_ends = |body: &Self| body.position().x ^ body.home.0.x;
+            let both_ends = |body: &Self| body.position.get().x ^ body.home.0.x;
             std::hint::black_box(slots.fold(0, |all, slot| all ^ both_ends(&bodies[slot])));
         }
     }
@@ -230,7 +324,7 @@ impl Body {
     /// Whether it collides and is drawn.
     #[inline]
     pub fn is_present(&self) -> bool {
-        matches!(self.state, State::Moving | State::Buried)
+        matches!(self.status, Status::Moving | Status::Buried)
     }
 
     #[inline(always)]
@@ -238,29 +332,27 @@ impl Body {
         self.extra.as_deref().unwrap_or(const { &Extra::NONE })
     }
 
-    /// Whether it has no contact, overlap or crush to keep track of as it moves.
-    #[inline(always)]
-    pub fn is_loose(&self) -> bool {
-        self.extra
-            .as_ref()
-            .is_none_or(|extra| extra.touching.is_empty() && extra.inside.is_empty() && extra.crushed_at.is_none())
-    }
-
     pub fn extra_mut(&mut self) -> &mut Extra {
         self.extra.get_or_insert_with(|| Box::new(Extra::NONE))
     }
 
-    #[inline]
-    pub fn gravity(&self, of_world: Vec2) -> Vec2 {
-        self.kind.gravity.unwrap_or(of_world)
+    /// Whether it has a contact, overlap or crush to keep track of as it moves.
+    #[inline(always)]
+    pub fn is_engaged(&self) -> bool {
+        self.extra
+            .as_ref()
+            .is_some_and(|extra| !extra.contacts.is_empty() || !extra.overlaps.is_empty() || extra.crushed_at.is_some())
     }
 
-    /// A platform goes through whatever would go through it.
-    #[inline(always)]
-    pub fn response_to(&self, other: &Self) -> Response {
-        let own = self.kind.responses.to_group(other.kind.group);
-        let passed = self.kind.platform && own.blocks() && !other.kind.responses.to_group(self.kind.group).blocks();
-        if passed { Response::Pass } else { own }
+    #[inline]
+    pub fn gravity(&self, of_world: Vec2) -> Vec2 {
+        self.kind.traits.own_gravity.unwrap_or(of_world)
+    }
+
+    /// The way that it falls, or down if it does not.
+    #[inline]
+    pub fn down(&self, gravity: Vec2) -> Side {
+        Side::nearest_to(self.gravity(gravity))
     }
 
     /// Where a step to `side` starts: `at` its place, unless it would take the last pixel out by an edge
@@ -280,13 +372,6 @@ impl Body {
         if leaves { at - side.step() * shift } else { at }
     }
 
-    /// Whether a pixel of the scenery is the part of its trail that it still touches.
-    #[inline]
-    pub fn has_just_laid(&self, pixel: Point, color: Color) -> bool {
-        self.kind.trail == Some(color)
-            && self.extra().fresh_trail.iter().any(|&at| self.stencil().body.at(at).contains(pixel))
-    }
-
     /// The colour that it lays over the scenery at `offset` from its position.
     #[inline]
     pub fn color_at(&self, offset: Point) -> Color {
@@ -302,10 +387,13 @@ impl Body {
 impl Clone for Body {
     fn clone(&self) -> Self {
         Self {
-            position: self.position.load(Relaxed).into(),
-            cell: self.cell.load(Relaxed).into(),
-            travel: self.travel.load(Relaxed).into(),
+            position: Shared::new(self.position.get()),
             form: self.form.clone(),
+            cell: self.cell.load(Relaxed).into(),
+            time_left: self.time_left.load(Relaxed).into(),
+            braced: self.braced.load(Relaxed).into(),
+            lead: Shared::new(self.lead.get()),
+            velocity: Shared::new(self.velocity.get()),
             kind: self.kind.clone(),
             extra: self.extra.clone(),
             ..*self

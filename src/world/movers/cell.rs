@@ -4,12 +4,12 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Body;
+use super::body::Body;
 use crate::base::simd::*;
-use crate::{Point, Rect};
+use crate::base::{Point, Rect};
 
 /// The side of a cell, in units of its level.
-pub(super) const CELL: i32 = 32;
+pub(super) const CELL: i32 = super::form::SMALL;
 /// The last lane of a bucket links to the next, so a cell with more movers than this has a chain.
 const PLACES: usize = MAX_LANES - 1;
 /// A box that meets nothing, and one that meets everything, which marks a link.
@@ -43,22 +43,18 @@ impl Bucket {
     fn next(&self) -> usize {
         self.slots[PLACES] as usize
     }
-
-    fn link(&mut self, next: usize) {
-        (self.boxes[PLACES], self.slots[PLACES]) = (if next == 0 { VACANT } else { LINKED }, next as u32);
-    }
 }
 
 /// The first of two by two cells, and an area to look for in them.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct QueryKey {
     /// Its column in the low 16 bits, and its row in the high.
     cell: u32,
     /// A box of that cell meets the area if none of its bytes is above the same byte of this.
     limits: u32,
 }
 
-impl Spot {
+impl QueryKey {
     /// It is in a row that no grid has.
     pub const NOWHERE: Self = Self { cell: u32::MAX, limits: 0 };
 
@@ -81,10 +77,10 @@ impl Spot {
     }
 }
 
-/// A look at two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
+/// A query of two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
 /// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
 #[derive(Clone, Copy)]
-pub(crate) struct Glance<'a> {
+pub(crate) struct CellQuery<'a> {
     rows: [&'a [Bucket]; 2],
     buckets: [&'a Bucket; 4],
     limits: u32,
@@ -92,11 +88,11 @@ pub(crate) struct Glance<'a> {
     found: u64,
 }
 
-impl<'a> Glance<'a> {
+impl<'a> CellQuery<'a> {
     const LINKS: u64 = 0x8000_8000_8000_8000;
 
     #[inline(always)]
-    pub(super) fn new<S: Simd>(simd: S, rows: [&'a Row; 2], Spot { cell, limits }: Spot) -> Self {
+    pub(super) fn new<S: Simd>(simd: S, rows: [&'a Row; 2], QueryKey { cell, limits }: QueryKey) -> Self {
         let (rows, column): ([&[Bucket]; 2], _) = ([&rows[0].buckets, &rows[1].buckets], usize::from(cell as u16));
         let pair = |row: &'a [Bucket]| row.get(column..column + 2).unwrap_or(&[Bucket::EMPTY; 2]);
         let (upper, lower) = (pair(rows[0]), pair(rows[1]));
@@ -136,16 +132,16 @@ impl<'a> Glance<'a> {
     /// Visits the slot of each box that meets the area, other than that of `except`.
     #[inline(always)]
     pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, visit: &mut impl FnMut(usize)) {
-        let (mut glance, mut further) = (self, None);
+        let (mut query, mut further) = (self, None);
         loop {
-            for bit in set_bits(glance.boxes() & !except.map_or(0, |body| glance.bit_of(body))) {
-                visit(glance.buckets[bit as usize / MAX_LANES % 4].slots[bit as usize % MAX_LANES] as usize);
+            for bit in set_bits(query.boxes() & !except.map_or(0, |body| query.bit_of(body))) {
+                visit(query.buckets[bit as usize / MAX_LANES % 4].slots[bit as usize % MAX_LANES] as usize);
             }
-            if !glance.has_links() {
+            if !query.has_links() {
                 return;
             }
-            let next = glance.along_links(simd);
-            glance = further.insert(next);
+            let next = query.along_links(simd);
+            query = further.insert(next);
         }
     }
 
@@ -167,7 +163,7 @@ impl<'a> Glance<'a> {
         self.found & Self::LINKS != 0
     }
 
-    /// The same look at the next bucket of each cell.
+    /// The same query of the next bucket of each cell.
     #[inline(always)]
     fn along_links<S: Simd>(mut self, simd: S) -> Self {
         for (corner, bucket) in self.buckets.iter_mut().enumerate() {
@@ -182,11 +178,13 @@ impl<'a> Glance<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Row {
     buckets: Vec<Bucket>,
+    /// For each bucket that overflowed, the one before it in its chain.
+    previous: Vec<u32>,
     spare: Vec<u32>,
 }
 
 impl Row {
-    pub const EMPTY: Self = Self { buckets: Vec::new(), spare: Vec::new() };
+    pub const EMPTY: Self = Self { buckets: Vec::new(), previous: Vec::new(), spare: Vec::new() };
 
     pub fn fetch(&self) {
         std::hint::black_box(self.buckets.iter().fold(0, |all, bucket| all ^ bucket.boxes[0] ^ bucket.slots[0]));
@@ -213,28 +211,29 @@ impl Row {
         stays
     }
 
-    /// Files a box in the cell with this `index`, of so many `columns`, and returns its place.
-    pub fn put(&mut self, columns: usize, mut index: usize, units: Rect, slot: u32) -> usize {
+    /// Files a box in a cell, of so many `columns`, and returns its place. Only the first two buckets of a chain are
+    /// tried, so this takes no longer however many movers are in one cell.
+    pub fn put(&mut self, columns: usize, column: usize, units: Rect, slot: u32) -> usize {
         if self.buckets.is_empty() {
             self.buckets = vec![Bucket::EMPTY; columns];
         }
-        loop {
-            let bucket = &mut self.buckets[index];
-            let vacancies =
-                bucket.boxes.iter().rev().fold(0_u32, |bits, &packed| bits << 1 | u32::from(packed == VACANT));
-            if let lane @ ..PLACES = vacancies.trailing_zeros() as usize {
-                (bucket.boxes[lane], bucket.slots[lane]) = (pack(units), slot);
-                return index * MAX_LANES + lane;
-            }
-            if bucket.next() == 0 {
-                let next = self.spare.pop().unwrap_or_else(|| {
-                    self.buckets.push(Bucket::EMPTY);
-                    self.buckets.len() as u32 - 1
-                });
-                self.buckets[index].link(next as usize);
-            }
-            index = self.buckets[index].next();
-        }
+        let vacancy = |index: usize| {
+            let boxes = self.buckets[index].boxes.iter().rev();
+            let lane =
+                boxes.fold(0_u32, |bits, &packed| bits << 1 | u32::from(packed == VACANT)).trailing_zeros() as usize;
+            (lane < PLACES).then_some((index, lane))
+        };
+        let second = Some(self.buckets[column].next()).filter(|&next| next != 0);
+        let (index, lane) = vacancy(column).or_else(|| vacancy(second?)).unwrap_or_else(|| {
+            let new = self.spare.pop().map_or(self.buckets.len(), |index| index as usize);
+            self.buckets.resize(self.buckets.len().max(new + 1), Bucket::EMPTY);
+            self.previous.resize(self.buckets.len(), 0);
+            self.link(new, second.unwrap_or(0));
+            self.link(column, new);
+            (new, 0)
+        });
+        (self.buckets[index].boxes[lane], self.buckets[index].slots[lane]) = (pack(units), slot);
+        index * MAX_LANES + lane
     }
 
     pub fn take(&mut self, column: usize, place: usize) {
@@ -242,13 +241,15 @@ impl Row {
         let bucket = &mut self.buckets[index];
         bucket.boxes[place % MAX_LANES] = VACANT;
         if index != column && bucket.boxes[..PLACES].iter().all(|&packed| packed == VACANT) {
-            let (after, mut before) = (bucket.next(), column);
-            bucket.link(0);
-            while self.buckets[before].next() != index {
-                before = self.buckets[before].next();
-            }
-            self.buckets[before].link(after);
+            self.link(self.previous[index] as usize, self.buckets[index].next());
             self.spare.push(index as u32);
         }
+    }
+
+    /// A `next` of 0 ends the chain.
+    fn link(&mut self, index: usize, next: usize) {
+        let bucket = &mut self.buckets[index];
+        (bucket.boxes[PLACES], bucket.slots[PLACES]) = (if next == 0 { VACANT } else { LINKED }, next as u32);
+        self.previous[next] = index as u32;
     }
 }

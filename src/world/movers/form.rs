@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::body::Kind;
-use super::grid::Grid;
 use crate::base::error::ensure;
-use crate::shape::{Mask, Stencil};
-use crate::{Circle, Point, Pose, Rect, Response, Result, Silhouette, Size, Sprite, Vec2};
+use crate::base::{Point, Rect, Result, Size, Vec2, limits};
+use crate::shape::{Circle, Mask, Pose, Shape, Silhouette, Sprite, Stencil};
+
+/// The longest side of a mover that counts as small, in pixels.
+pub(super) const SMALL: i32 = 32;
 
 /// What is drawn, placed from the mover's position.
 #[derive(Clone)]
@@ -24,7 +25,7 @@ impl Look {
         }
     }
 
-    fn digest(&self) -> u128 {
+    pub fn digest(&self) -> u128 {
         match self {
             Self::Fill(silhouette) => silhouette.stencil.digest,
             Self::Picture(sprite, _) => sprite.0.digest,
@@ -48,7 +49,9 @@ impl Look {
 /// Circles under four pixels wide are squares, and are not taken for balls.
 fn is_ball(silhouette: &Silhouette) -> bool {
     let bounds = silhouette.bounds();
-    bounds.width() >= 4 && disc(bounds).is_ok_and(|disc| disc.stencil.digest == silhouette.stencil.digest)
+    bounds.width() >= 4
+        && bounds.width() == bounds.height()
+        && disc(bounds).is_ok_and(|disc| disc.stencil.digest == silhouette.stencil.digest)
 }
 
 /// The circle that fills a square.
@@ -64,9 +67,9 @@ impl PartialEq for Look {
 }
 
 /// A mover's frames before any pose. Each has its top left at the origin.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Costume {
-    pub frames: Vec<Look>,
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Frames {
+    pub looks: Vec<Look>,
     pub ticks_per_frame: u32,
     pub hitbox: Option<Hitbox>,
 }
@@ -75,6 +78,12 @@ pub(crate) struct Costume {
 pub(crate) struct Hitbox(pub Silhouette);
 
 impl Hitbox {
+    pub fn new(shape: Shape) -> Result<Self> {
+        let silhouette = Silhouette::new(shape)?;
+        limits::check_silhouette(silhouette.bounds().union(Rect::pixel(Point::ZERO)).size())?;
+        Ok(Self(silhouette))
+    }
+
     fn key(&self) -> (u128, Point) {
         (self.0.stencil.digest, self.0.position)
     }
@@ -106,6 +115,10 @@ pub(crate) struct Form {
     pub look: Look,
     /// Whether it fits the finest level of the grid.
     pub is_small: bool,
+    /// Whether it collides as a circle.
+    pub is_ball: bool,
+    /// Whether it collides as an upright rectangle.
+    pub is_box: bool,
 }
 
 impl Form {
@@ -118,29 +131,30 @@ impl Form {
         };
         ensure!(solid.area() > 0, "the mover has no pixel with alpha of 128 or more to collide with; give it a hitbox");
         let body: Mask = solid.stencil.body.trimmed(solid.position);
-        let is_small = body.bounds().width().max(body.bounds().height()) <= Grid::SMALL;
-        Ok(Self { stencil: Stencil::new(body, size), look, is_small })
+        let is_small = body.bounds().width().max(body.bounds().height()) <= SMALL;
+        let tight = Stencil::new(body.trimmed(-body.bounds().position()), body.bounds().size());
+        let is_box = tight.area as i64 == tight.size.area();
+        let is_ball = is_ball(&Silhouette { stencil: tight, position: Point::ZERO });
+        Ok(Self { stencil: Stencil::new(body, size), look, is_small, is_ball, is_box })
     }
 }
 
 type FormKey = (u128, Option<(u128, Point)>, [u32; 4]);
 
-/// Hands out one copy of each form and kind, however many movers have it.
+/// Hands out one copy of each form, however many movers have it.
 #[derive(Clone, Default)]
-pub(super) struct Wardrobe {
+pub(crate) struct FormCache {
     forms: HashMap<FormKey, Arc<Form>>,
-    /// How much the forms may hold, in pixels, before those that nobody wears are thrown out.
+    /// How much the forms may hold, in pixels, before those that no mover has are thrown out.
     room: i64,
-    recent_kinds: Vec<Arc<Kind>>,
 }
 
-impl Wardrobe {
+impl FormCache {
     /// Enough for every angle of a few sprites.
     const SPARE_PIXELS: i64 = 4 << 20;
-    const RECENT_KINDS: usize = 16;
 
-    pub fn form(&mut self, costume: &Costume, frame: usize, pose: Pose) -> Result<Arc<Form>> {
-        let (look, hitbox) = (&costume.frames[frame], costume.hitbox.as_ref());
+    pub fn form(&mut self, frames: &Frames, frame: usize, pose: Pose) -> Result<Arc<Form>> {
+        let (look, hitbox) = (&frames.looks[frame], frames.hitbox.as_ref());
         let pose_bits = [pose.flip_x.into(), pose.flip_y.into(), pose.scale.to_bits(), pose.degrees.to_bits()];
         let key = (look.digest(), hitbox.map(Hitbox::key), pose_bits);
         if let Some(form) = self.forms.get(&key) {
@@ -155,24 +169,5 @@ impl Wardrobe {
         }
         self.forms.insert(key, form.clone());
         Ok(form)
-    }
-
-    /// Also works out what follows from the rest of it.
-    pub fn kind(&mut self, mut kind: Kind) -> Arc<Kind> {
-        let is_animated = kind.costume.frames.len() > 1 || kind.faces_travel;
-        kind.drifts = !(kind.platform || kind.watch || is_animated || kind.responses.wraps_vertically())
-            && kind.walk.is_none()
-            && kind.route.is_none()
-            && kind.trail.is_none();
-        kind.blind = !kind.watch && kind.responses.to_movers().all(|response| response == Response::Ignore);
-        if let Some(same) = self.recent_kinds.iter().rev().find(|recent| ***recent == kind) {
-            return same.clone();
-        }
-        if self.recent_kinds.len() == Self::RECENT_KINDS {
-            self.recent_kinds.remove(0);
-        }
-        let kind = Arc::new(kind);
-        self.recent_kinds.push(kind.clone());
-        kind
     }
 }

@@ -1,17 +1,23 @@
 //! Finding the movers whose boxes meet an area. This only picks candidates; strips decide.
 //!
 //! Each mover is filed once, in the cell of its top left, at the first level whose cells are as
-//! large as it is. Moving within a cell is one store, and a mover at rest costs nothing.
+//! large as it is. Moving within a cell is one store, and a mover at rest costs nothing. Movers that ignore
+//! their own kind get levels to themselves, which they never search, so a burst of sparks costs only its number.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Body;
-use super::cell::{CELL, Glance, Row, Spot};
+use super::body::Body;
+use super::cell::{CELL, CellQuery, QueryKey, Row};
+use super::kind::Kind;
 use crate::base::simd::Simd;
-use crate::{Point, Rect, Size};
+use crate::base::{Point, Rect, Size};
 
-/// Rows of cells above the world, so that every band's section has the same shape.
+/// Rows of cells above the world, so that every stripe's section has the same shape.
 const ROWS_ABOVE: usize = 2;
+
+/// The most levels. Past that, movers that ignore their own kind are filed with the rest.
+const MOST_LEVELS: usize = 16;
 
 /// How one level's coordinates map to the world's.
 #[derive(Clone, Copy)]
@@ -27,6 +33,8 @@ struct Scale {
 struct Level {
     scale: Scale,
     rows: Vec<Row>,
+    /// If set, all its movers have this one's group and its responses to movers.
+    reserved_for: Option<Arc<Kind>>,
 }
 
 impl Scale {
@@ -54,48 +62,56 @@ fn cell(unit: i32) -> usize {
 }
 
 impl Level {
-    fn new(frame: Rect, shift: u32) -> Self {
+    fn new(frame: Rect, shift: u32, reserved_for: Option<Arc<Kind>>) -> Self {
         let scale = Scale { frame, shift, largest: Size::default() };
-        Self { rows: vec![Row::default(); scale.cells(frame.bottom) + ROWS_ABOVE + Section::ROWS], scale }
+        Self { rows: vec![Row::default(); scale.cells(frame.bottom) + ROWS_ABOVE + Section::ROWS], scale, reserved_for }
     }
 
     #[inline]
     fn whole(&mut self) -> Section<'_> {
-        Section { scale: self.scale, rows: &mut self.rows, first: 0, coarse: &[] }
+        Section { scale: self.scale, rows: &mut self.rows, first: 0, others: &[] }
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Grid {
     fine: Level,
-    coarse: Vec<Level>,
+    others: Vec<Level>,
 }
 
 impl Grid {
-    /// The longest side of a mover in the finest level.
-    pub const SMALL: i32 = CELL;
-
     pub fn new(frame: Rect) -> Self {
-        Self { fine: Level::new(frame, 0), coarse: Vec::new() }
+        Self { fine: Level::new(frame, 0, None), others: Vec::new() }
     }
 
     #[inline]
-    fn level_for(&mut self, bounds: Rect) -> &mut Level {
-        let (side, frame) = (bounds.width().max(bounds.height()), self.fine.scale.frame);
-        if side <= Self::SMALL {
+    fn level_for(&mut self, body: &Body) -> &mut Level {
+        if body.is_in_finest_level() {
             return &mut self.fine;
         }
-        let shift = (1..).map(|level| level * 2).find(|shift| side <= CELL << shift).unwrap_or_default();
-        let index = self.coarse.iter().position(|level| level.scale.shift == shift).unwrap_or_else(|| {
-            self.coarse.push(Level::new(frame, shift));
-            self.coarse.len() - 1
-        });
-        &mut self.coarse[index]
+        let (bounds, frame) = (body.pixel_bounds(), self.fine.scale.frame);
+        let shift = (0..).step_by(2).find(|shift| bounds.width().max(bounds.height()) <= CELL << shift).unwrap_or(0);
+        let find = |kind: Option<&Arc<Kind>>| {
+            self.others.iter().position(|level| {
+                level.scale.shift == shift
+                    && match (&level.reserved_for, kind) {
+                        (Some(theirs), Some(own)) => theirs.meets_movers_like(own),
+                        (theirs, own) => theirs.is_none() && own.is_none(),
+                    }
+            })
+        };
+        let kind = Some(&body.kind).filter(|&kind| kind.traits.ignores_own_kind);
+        let kind = kind.filter(|_| self.others.len() < MOST_LEVELS || find(kind).is_some());
+        let index = find(kind).unwrap_or_else(|| self.others.len());
+        if index == self.others.len() {
+            self.others.push(Level::new(frame, shift, kind.cloned()));
+        }
+        &mut self.others[index]
     }
 
     pub fn insert(&mut self, body: &Body) {
         let bounds = body.pixel_bounds();
-        let level = self.level_for(bounds);
+        let level = self.level_for(body);
         // Rounding outwards can add a unit at each end.
         let (scale, slack) = (level.scale, 2 * i32::from(level.scale.shift > 0));
         let most = |largest: i32, side: i32| largest.max((side >> scale.shift) + slack);
@@ -105,47 +121,50 @@ impl Grid {
     }
 
     pub fn remove(&mut self, body: &Body) {
-        let level = self.level_for(body.pixel_bounds());
+        let level = self.level_for(body);
         let units = level.scale.units(body.pixel_bounds());
         level.whole().refile(body, units, None);
     }
 
     #[inline]
     pub fn relocate(&mut self, body: &Body, before: Rect) {
-        self.level_for(before).whole().relocate(body, before);
+        self.level_for(body).whole().relocate(body, before);
     }
 
     #[inline]
     pub fn lookup(&self) -> Lookup<'_> {
-        Lookup { scale: &self.fine.scale, rows: &self.fine.rows, first: 0, coarse: &self.coarse }
+        Lookup { scale: &self.fine.scale, rows: &self.fine.rows, first: 0, others: &self.others }
     }
 
-    /// The sections of every second band from `first_band` on. They do not overlap.
-    pub fn sections(&mut self, first_band: usize) -> impl DoubleEndedIterator<Item = Section<'_>> + ExactSizeIterator {
-        let (scale, coarse, start) = (self.fine.scale, &self.coarse, first_band * Section::ROWS / 2);
+    /// The sections of every second stripe from `first_stripe` on. They do not overlap.
+    pub fn sections(
+        &mut self,
+        first_stripe: usize,
+    ) -> impl DoubleEndedIterator<Item = Section<'_>> + ExactSizeIterator {
+        let (scale, others, start) = (self.fine.scale, &self.others, first_stripe * Section::ROWS / 2);
         let sections = self.fine.rows[start..].chunks_mut(Section::ROWS).enumerate();
-        sections.map(move |(index, rows)| Section { scale, rows, first: start + index * Section::ROWS, coarse })
+        sections.map(move |(index, rows)| Section { scale, rows, first: start + index * Section::ROWS, others })
     }
 }
 
-/// Some rows of one level, which one thread may change: a band and half a band on either side.
+/// Some rows of one level, which one thread may change: a stripe and half a stripe on either side.
 pub(crate) struct Section<'a> {
     scale: Scale,
     rows: &'a mut [Row],
     first: usize,
-    coarse: &'a [Level],
+    others: &'a [Level],
 }
 
 impl Section<'_> {
     const ROWS: usize = 4 * ROWS_ABOVE;
-    /// The height of a band of movers, in pixels.
-    pub const BAND: i32 = Self::ROWS as i32 / 2 * CELL;
-    /// How far up or down a small mover can travel and still see only its band's section.
-    pub const REACH: i32 = Self::BAND / 2 - Grid::SMALL - 2;
+    /// The height of a stripe of movers, in pixels.
+    pub const STRIPE: i32 = Self::ROWS as i32 / 2 * CELL;
+    /// How far up or down a small mover can travel and still see only its stripe's section.
+    pub const REACH: i32 = Self::STRIPE / 2 - CELL - 2;
 
     #[inline(always)]
     pub fn lookup(&self) -> Lookup<'_> {
-        Lookup { scale: &self.scale, rows: self.rows, first: self.first, coarse: self.coarse }
+        Lookup { scale: &self.scale, rows: self.rows, first: self.first, others: self.others }
     }
 
     pub fn relocate(&mut self, body: &Body, before: Rect) {
@@ -164,7 +183,7 @@ impl Section<'_> {
         }
     }
 
-    /// As [`Self::relocate`], for a small mover that has gone by `travel` within the area of a glance.
+    /// As [`Self::relocate`], for a small mover that has gone by `travel` within the area of a query.
     #[inline(always)]
     pub fn nudge(&mut self, body: &Body, before: &Rect, travel: Point) {
         if !self.row(*before).nudge(body.cell.load(Relaxed) as usize, travel) {
@@ -194,44 +213,52 @@ pub(crate) struct Lookup<'a> {
     scale: &'a Scale,
     rows: &'a [Row],
     first: usize,
-    coarse: &'a [Level],
+    others: &'a [Level],
 }
 
 impl<'a> Lookup<'a> {
-    /// Visits, once each, the slot of every mover whose box meets `area` within the world, and
-    /// perhaps a few near it. The mover `except` is left out.
+    /// Visits, once each, the slot of every mover whose box meets `area` within the world, and perhaps a few
+    /// near it. A `seeker` is left out, and so may those be that it ignores and that ignore it.
     #[inline(always)]
-    pub fn each<S: Simd>(self, simd: S, area: Rect, except: Option<&Body>, mut visit: impl FnMut(usize)) {
-        let mut level = self;
-        loop {
-            level.each_in_level(simd, area, except, &mut visit);
-            let Some(next) = level.next_level() else { return };
-            level = next;
+    pub fn each<S: Simd>(self, simd: S, area: Rect, seeker: Option<&Body>, mut visit: impl FnMut(usize)) {
+        self.each_in_level(simd, area, seeker, &mut visit);
+        if self.has_other_levels() {
+            self.each_in_other_levels(simd, area, seeker, &mut visit);
         }
     }
 
-    /// The levels of the larger movers, if there are any.
     #[inline(always)]
-    pub fn next_level(self) -> Option<Self> {
-        let (next, coarse) = self.coarse.split_first()?;
-        Some(Self { scale: &next.scale, rows: &next.rows, first: 0, coarse })
+    pub fn has_other_levels(self) -> bool {
+        !self.others.is_empty()
+    }
+
+    /// As [`Self::each`], without the finest level.
+    #[inline(always)]
+    pub fn each_in_other_levels<S: Simd>(
+        self,
+        simd: S,
+        area: Rect,
+        seeker: Option<&Body>,
+        visit: &mut impl FnMut(usize),
+    ) {
+        for Level { scale, rows, reserved_for } in self.others {
+            if !reserved_for.as_ref().zip(seeker).is_some_and(|(kind, seeker)| kind.is_mutually_ignored(&seeker.kind)) {
+                Self { scale, rows, first: 0, others: &[] }.each_in_level(simd, area, seeker, visit);
+            }
+        }
     }
 
     /// Where to look for the small movers that meet an `area`, if it is in the world and four cells hold them all.
     /// It takes no branch, so a loop over many areas becomes vector code.
     #[inline(always)]
-    pub fn spot(self, area: Rect) -> Spot {
+    pub fn key(self, area: Rect) -> QueryKey {
         let corner = self.first_cell(area);
         let cells = Rect { left: corner.x, top: corner.y, right: corner.x + 2 * CELL, bottom: corner.y + 2 * CELL };
-        if cells.intersection(self.scale.frame).encloses(area) { Spot::new(corner, area) } else { Spot::NOWHERE }
-    }
-
-    /// Whether [`Self::each`] would visit any.
-    #[inline(always)]
-    pub fn any<S: Simd>(self, simd: S, area: Rect) -> bool {
-        let mut any = false;
-        self.each(simd, area, None, |_| any = true);
-        any
+        if cells.intersection(self.scale.frame).encloses(area) {
+            QueryKey::new(corner, area)
+        } else {
+            QueryKey::NOWHERE
+        }
     }
 
     #[inline(always)]
@@ -241,8 +268,8 @@ impl<'a> Lookup<'a> {
         let Point { mut x, mut y } = first;
         while y < units.bottom {
             let cells = Rect { left: x, top: y, right: x + 2 * CELL + 1, bottom: y + 2 * CELL + 1 };
-            let glance = self.glance(simd, Spot::new(cells.position(), units.intersection(cells)));
-            glance.expect("a band's section holds all that its movers can reach").each(simd, except, visit);
+            let query = self.query(simd, QueryKey::new(cells.position(), units.intersection(cells)));
+            query.expect("a stripe's section holds all that its movers can reach").each(simd, except, visit);
             x += 2 * CELL;
             if x >= units.right {
                 (x, y) = (first.x, y + 2 * CELL);
@@ -257,14 +284,14 @@ impl<'a> Lookup<'a> {
         Point::new((units.left + 1 - width).max(0) & -CELL, (units.top + 1 - height).max(0) & -CELL)
     }
 
-    /// A look at a spot, unless it is nowhere.
+    /// A query by a key, unless it is nowhere.
     #[inline(always)]
-    pub fn glance<S: Simd>(self, simd: S, spot: Spot) -> Option<Glance<'a>> {
-        let index = spot.row() + ROWS_ABOVE - self.first;
-        Some(Glance::new(
+    pub fn query<S: Simd>(self, simd: S, key: QueryKey) -> Option<CellQuery<'a>> {
+        let index = key.row() + ROWS_ABOVE - self.first;
+        Some(CellQuery::new(
             simd,
             [self.rows.get(index)?, self.rows.get(index + 1).unwrap_or(const { &Row::EMPTY })],
-            spot,
+            key,
         ))
     }
 }

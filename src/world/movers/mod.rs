@@ -1,73 +1,77 @@
-//! The movers of a world: how they are described, stored, found and changed.
+//! The movers of a world: how they are described, stored and found.
 
-mod body;
-mod cell;
-mod form;
-mod grid;
-mod handle;
-mod mover;
+pub(super) mod body;
+pub(super) mod cell;
+pub(super) mod form;
+pub(super) mod grid;
+pub(super) mod kind;
+pub(super) mod mover;
 mod slots;
-mod spawn;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-pub(super) use body::{Body, Kind, State};
-pub(super) use cell::{Glance, Spot};
-pub(super) use form::Look;
-pub(super) use grid::{Grid, Lookup, Section};
-pub use handle::{MoverMut, MoverRef};
-pub use mover::{Mover, Walk};
+use body::{Body, Status};
+use form::{Form, FormCache};
+use grid::Grid;
+use kind::Kind;
+use smallvec::SmallVec;
 
-use super::{Group, Thing};
-use crate::{Point, Rect};
+use crate::base::geometry::Sides;
+use crate::base::simd::with_simd;
+use crate::base::{InstructionSet, Point, Rect, Vec2};
+use crate::shape::Placed;
+use crate::world::response::Group;
+use crate::world::thing::{MoverId, Thing};
 
-/// A mover of a [`World`](super::World). Once the mover is removed its id finds nothing, even
-/// after another takes its place. An id means something only to its own world and clones of that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MoverId {
-    slot: u32,
-    generation: u32,
-}
-
-impl MoverId {
-    #[inline(always)]
-    pub(super) fn slot(self) -> usize {
-        self.slot as usize
-    }
-}
+/// How many of the latest kinds a new one is compared with, to be shared if it is the same.
+const RECENT_KINDS: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Movers {
     pub bodies: Vec<Body>,
+    /// How many have ever been spawned.
+    pub spawned: u32,
+    pub groups: BTreeMap<String, Group>,
+    /// The slots of those that were removed but are still named in the last tick's events, and those that are free.
+    pub departed: Vec<u32>,
+    pub free: Vec<u32>,
+
+    /// The rest are indexes of the above. This one has the movers in the order of their spawning, and some that
+    /// have gone. It is left empty for as long as that is the order of the slots.
+    pub order: Vec<MoverId>,
     pub grid: Grid,
-    /// A mover that is not among these costs nothing in a tick.
+    /// A mover that is not among these is at rest, and costs nothing in a tick.
     pub awake: slots::SlotSet,
-    /// Those that were put somewhere, or had scenery drawn near them, since the last tick.
     pub unsettled: Vec<u32>,
     pub platforms: Vec<MoverId>,
     pub players: Vec<MoverId>,
-    pub groups: HashMap<String, Group>,
-    /// Removed, but still named in the last tick's events.
-    pub departed: Vec<u32>,
-    free: Vec<u32>,
-    named: HashMap<String, MoverId>,
-    wardrobe: form::Wardrobe,
+    pub named: HashMap<String, MoverId>,
+    pub forms: FormCache,
+    recent_kinds: Vec<Arc<Kind>>,
+    frame: Rect,
+    instructions: InstructionSet,
 }
 
 impl Movers {
-    pub fn new(frame: Rect) -> Self {
+    pub fn new(frame: Rect, instructions: InstructionSet) -> Self {
         Self {
             bodies: Vec::new(),
+            spawned: 0,
+            groups: BTreeMap::new(),
+            departed: Vec::new(),
+            free: Vec::new(),
+            order: Vec::new(),
             grid: Grid::new(frame),
             awake: slots::SlotSet::default(),
             unsettled: Vec::new(),
             platforms: Vec::new(),
             players: Vec::new(),
-            groups: HashMap::new(),
-            departed: Vec::new(),
-            free: Vec::new(),
             named: HashMap::new(),
-            wardrobe: form::Wardrobe::default(),
+            forms: FormCache::default(),
+            recent_kinds: Vec::new(),
+            frame,
+            instructions,
         }
     }
 
@@ -75,13 +79,84 @@ impl Movers {
         self.bodies.len() - self.free.len() - self.departed.len()
     }
 
+    #[inline]
     pub fn get(&self, id: MoverId) -> Option<&Body> {
-        self.bodies.get(id.slot()).filter(|body| body.id == id && body.state != State::Gone)
+        self.bodies.get(id.slot()).filter(|body| body.id == id && body.status != Status::Gone)
     }
 
-    /// Lets new movers have the slots of those that have gone.
-    pub fn forget_departed(&mut self) {
-        self.free.append(&mut self.departed);
+    /// Every mover, by id.
+    pub fn iter(&self) -> impl Iterator<Item = &Body> {
+        let by_slot = if self.order.is_empty() { &self.bodies[..] } else { &[] };
+        by_slot
+            .iter()
+            .filter(|body| body.status != Status::Gone)
+            .chain(self.order.iter().filter_map(|&id| self.get(id)))
+    }
+
+    pub fn share(&mut self, kind: Kind) -> Arc<Kind> {
+        let kind = kind.completed();
+        if let Some(same) = self.recent_kinds.iter().rev().find(|recent| ***recent == kind) {
+            return same.clone();
+        }
+        let kind = Arc::new(kind);
+        self.recent_kinds.drain(..(self.recent_kinds.len() + 1).saturating_sub(RECENT_KINDS));
+        self.recent_kinds.push(kind.clone());
+        kind
+    }
+
+    /// Adds the body that `make` makes for a new id.
+    pub fn add(&mut self, make: impl FnOnce(MoverId) -> Body) -> MoverId {
+        let reused = self.free.last().copied();
+        if reused.is_some() && self.order.is_empty() || self.order.len() > 2 * self.count() {
+            self.order = self.iter().map(|body| body.id).collect();
+        }
+        let id = MoverId { number: self.spawned, slot: self.free.pop().unwrap_or(self.bodies.len() as u32) };
+        self.spawned = self.spawned.wrapping_add(1);
+        self.order.extend((reused.is_some() || !self.order.is_empty()).then_some(id));
+        match self.bodies.get_mut(id.slot()) {
+            Some(slot) => *slot = make(id),
+            None => self.bodies.push(make(id)),
+        }
+        self.awake.make_room(self.bodies.len());
+        self.index(id.slot());
+        self.unsettle(id.slot());
+        id
+    }
+
+    /// Enters a mover in the indexes that depend on its kind and form.
+    pub fn index(&mut self, slot: usize) {
+        let body = &self.bodies[slot];
+        if body.is_present() {
+            self.grid.insert(body);
+        }
+        for (list, belongs) in
+            [(&mut self.platforms, body.kind.platform), (&mut self.players, body.kind.player.is_some())]
+        {
+            if belongs {
+                list.insert(list.partition_point(|&other| other < body.id), body.id);
+            }
+        }
+        self.named.extend(body.kind.name.as_ref().filter(|_| !body.kind.numbered).map(|name| (name.clone(), body.id)));
+    }
+
+    /// Changes a mover in a way that the indexes, and whatever it touches, must learn of.
+    pub fn change(&mut self, slot: usize, change: impl FnOnce(&mut Body)) {
+        let body = &self.bodies[slot];
+        if body.is_present() {
+            self.grid.remove(body);
+        }
+        if body.kind.platform || body.kind.player.is_some() {
+            self.platforms.retain(|&other| other != body.id);
+            self.players.retain(|&other| other != body.id);
+        }
+        body.kind.name.as_ref().filter(|_| !body.kind.numbered).map(|name| self.named.remove(name));
+        self.unsettle_with_partners(slot);
+        change(&mut self.bodies[slot]);
+        if self.bodies[slot].status == Status::Gone { self.departed.push(slot as u32) } else { self.index(slot) }
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        self.change(slot, |body| body.status = Status::Gone);
     }
 
     /// Moves a mover at once, without asking what is there.
@@ -89,45 +164,72 @@ impl Movers {
     pub fn place(&mut self, slot: usize, position: Point) {
         let body = &self.bodies[slot];
         let before = body.pixel_bounds();
-        body.set_position(position);
+        if body.is_engaged() {
+            self.wake_around(slot, before);
+        }
+        let body = &self.bodies[slot];
+        body.position.set(position);
         if body.is_present() {
             self.grid.relocate(body, before);
         }
     }
 
-    #[inline]
-    pub fn is_awake(&self, slot: usize) -> bool {
-        self.awake.contains(slot)
+    /// As [`Self::place`], and it takes another form.
+    pub fn reform(&mut self, slot: usize, position: Point, form: Arc<Form>) {
+        let body = &mut self.bodies[slot];
+        if (position, form.stencil.digest) == (body.position.get(), body.stencil().digest) {
+            body.form = form;
+        } else {
+            self.change(slot, |body| {
+                body.position.set(position);
+                body.form = form;
+            });
+        }
     }
 
-    /// Wakes a mover, and whatever is asleep against it.
+    /// As [`Self::place`], and it forgets how it was going.
+    pub fn teleport(&mut self, slot: usize, position: Point) {
+        self.place(slot, position);
+        let body = &mut self.bodies[slot];
+        body.lead.set(Point::ZERO);
+        body.set_braced(Sides::NONE);
+        if let Some(extra) = &mut body.extra {
+            extra.fresh_trail.clear();
+            extra.controls.coyote = 0;
+        }
+        self.unsettle(slot);
+    }
+
+    /// Gives a mover a velocity from outside.
+    pub fn launch(&mut self, slot: usize, velocity: Vec2) {
+        let (body, mut travel) = (&self.bodies[slot], self.bodies[slot].travel());
+        if travel.velocity != velocity {
+            travel.restart(velocity);
+            body.set_travel(travel);
+            self.wake(slot);
+        }
+    }
+
+    /// Has a mover read its ground again before it may rest.
     #[inline]
     pub fn wake(&mut self, slot: usize) {
-        if !self.is_awake(slot) {
-            self.wake_pile(slot);
-        }
+        self.awake.insert(slot);
+        self.bodies[slot].woken = true;
     }
 
-    fn wake_pile(&mut self, first: usize) {
-        let mut pile = smallvec::SmallVec::<[usize; 8]>::from_slice(&[first]);
-        while let Some(slot) = pile.pop() {
-            if !self.is_awake(slot) {
-                self.awake.insert(slot);
-                pile.extend(self.bodies[slot].extra().touching.iter().filter_map(|&(thing, _)| match thing {
-                    Thing::Mover(other) => Some(other.slot()),
-                    _ => None,
-                }));
+    /// Wakes the movers that may have rested against one that was in `bounds`.
+    pub fn wake_around(&mut self, slot: usize, bounds: Rect) {
+        /// A mover rests against what is up to this far away.
+        const MARGIN: i32 = 3;
+        let (body, area) = (&self.bodies[slot], bounds.grown(MARGIN).intersection(self.frame));
+        let mut slots = SmallVec::<[usize; 16]>::new();
+        with_simd!(self.instructions, simd => self.grid.lookup().each(simd, area, Some(body), |slot| {
+            let other = &self.bodies[slot];
+            if !other.woken && !other.braced().is_empty() && other.pixel_bounds().meets(area) && !body.kind.is_mutually_ignored(&other.kind) {
+                slots.push(slot);
             }
-        }
-    }
-
-    pub fn wake_all(&mut self) {
-        (0..self.bodies.len()).for_each(|slot| self.wake(slot));
-    }
-
-    #[inline]
-    pub fn sleep(&mut self, slot: usize) {
-        self.awake.remove(slot);
+        }));
+        slots.into_iter().for_each(|slot| self.wake(slot));
     }
 
     /// Has the next tick begin by looking at what a mover is in.
@@ -136,5 +238,46 @@ impl Movers {
         if !std::mem::replace(&mut self.bodies[slot].unsettled, true) {
             self.unsettled.push(slot as u32);
         }
+    }
+
+    fn unsettle_with_partners(&mut self, slot: usize) {
+        let body = &self.bodies[slot];
+        let Some(extra) = body.extra.as_ref().filter(|_| body.is_engaged()) else { return self.unsettle(slot) };
+        let things =
+            extra.contacts.iter().map(|contact| contact.with).chain(extra.overlaps.iter().map(|&(with, _)| with));
+        let partners: SmallVec<[MoverId; 8]> = things.filter_map(Thing::mover).collect();
+        self.wake_around(slot, body.pixel_bounds());
+        partners.into_iter().map(MoverId::slot).chain([slot]).for_each(|slot| self.unsettle(slot));
+    }
+
+    /// Has every mover in or next to an `area` of changed scenery look again at what it is in and on.
+    pub fn disturb(&mut self, area: Rect) {
+        if self.count() > 0 {
+            let slots: SmallVec<[usize; 8]> =
+                self.near(area.grown(1), None).iter().map(|body| body.id.slot()).collect();
+            slots.into_iter().for_each(|slot| self.unsettle(slot));
+        }
+    }
+
+    /// The movers whose boxes meet `area` within the world, in no order. For a `seeker`, see [`grid::Lookup::each`].
+    pub fn near(&self, area: Rect, seeker: Option<&Body>) -> SmallVec<[&Body; 8]> {
+        let (mut bodies, area) = (SmallVec::new(), area.intersection(self.frame));
+        with_simd!(self.instructions, simd => self.grid.lookup().each(simd, area, seeker, |slot| {
+            bodies.extend(Some(&self.bodies[slot]).filter(|body| body.pixel_bounds().meets(area)));
+        }));
+        bodies
+    }
+
+    /// The movers that share a pixel with `area` and are `wanted`, by id.
+    pub fn under(&self, area: Placed, seeker: Option<&Body>, wanted: impl Fn(&Body) -> bool) -> SmallVec<[&Body; 8]> {
+        let mut bodies = self.near(area.bounds(), seeker);
+        bodies.retain(|body| wanted(body) && self.meet(area, body.placed()));
+        bodies.sort_unstable_by_key(|body| body.id);
+        bodies
+    }
+
+    /// Whether the two share a pixel of the world.
+    pub fn meet(&self, a: Placed, b: Placed) -> bool {
+        with_simd!(self.instructions, simd => a.meets_in(simd, b, self.frame))
     }
 }

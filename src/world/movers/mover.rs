@@ -1,31 +1,11 @@
 //! Describing a mover before it is spawned.
 
-use super::body::Kind;
-use super::form::{Costume, Hitbox, Look};
-use crate::base::error::ensure;
-use crate::base::limits;
-use crate::world::material::check_name;
-use crate::world::response::Responses;
-use crate::{Color, Group, Point, Pose, Response, Result, Shape, Silhouette, Sprite, Target, Vec2};
-
-/// How a walker gets over uneven ground. Down is down for a walker, whatever its gravity.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Walk {
-    /// The upward speed that a jump gives it.
-    pub jump: f32,
-    /// The highest ledge that it walks up onto, in pixels.
-    pub step_up: u8,
-    /// The deepest drop that it follows without leaving the ground, in pixels.
-    pub snap_down: u8,
-    /// The steepest slope that it can climb or stand on, in degrees.
-    pub max_slope: f32,
-}
-
-impl Default for Walk {
-    fn default() -> Self {
-        Self { jump: 6.0, step_up: 4, snap_down: 4, max_slope: 50.0 }
-    }
-}
+use super::form::{Frames, Hitbox, Look};
+use super::kind::{Kind, Walk};
+use crate::base::{Point, Result, Side, Vec2, limits};
+use crate::color::Color;
+use crate::shape::{Pose, Shape, Silhouette, Sprite};
+use crate::world::response::{Group, Response, Target};
 
 /// The description of a mover, for [`World::spawn`](crate::World::spawn), which checks it.
 ///
@@ -48,11 +28,19 @@ pub struct Mover {
     responses: Vec<(Target, Response)>,
     kind: Kind,
     position: Option<Point>,
-    pub(super) velocity: Vec2,
-    pub(super) mass: Option<f32>,
-    pub(super) color: Color,
-    pub(super) pose: Pose,
-    pub(super) visible: bool,
+    pub(in crate::world) velocity: Vec2,
+    pub(in crate::world) mass: Option<f32>,
+    pub(in crate::world) color: Color,
+    pub(in crate::world) pose: Pose,
+    pub(in crate::world) visible: bool,
+}
+
+impl std::fmt::Debug for Mover {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Mover");
+        fields.field("name", &self.kind.name).field("shape", &self.shape).field("position", &self.position);
+        fields.field("velocity", &self.velocity).field("responses", &self.responses).finish_non_exhaustive()
+    }
 }
 
 impl Mover {
@@ -69,25 +57,8 @@ impl Mover {
     /// A mover that shows these pictures in turn, each for so many ticks. A walker's run only while
     /// it walks. The silhouette follows; a frame for which there is no room waits until there is.
     pub fn animated(frames: impl IntoIterator<Item = Sprite>, ticks_per_frame: u32) -> Self {
-        let frames = frames.into_iter().map(|sprite| Look::Picture(sprite, Point::ZERO)).collect();
-        let kind = Kind {
-            responses: Responses::default(),
-            group: None,
-            gravity: None,
-            restitution: 1.0,
-            walk: None,
-            platform: false,
-            trail: None,
-            watch: false,
-            faces_travel: false,
-            player: None,
-            route: None,
-            costume: Costume { frames, ticks_per_frame, hitbox: None },
-            name: None,
-            numbered: false,
-            drifts: false,
-            blind: false,
-        };
+        let looks = frames.into_iter().map(|sprite| Look::Picture(sprite, Point::ZERO)).collect();
+        let kind = Kind::new(Frames { looks, ticks_per_frame, hitbox: None });
         Self {
             shape: None,
             hitbox: None,
@@ -142,6 +113,11 @@ impl Mover {
         self.with(|kind| kind.restitution = restitution)
     }
 
+    /// Its [friction](crate::Material::friction), from 0 to 1. Of its own and that of what it touches, the higher counts.
+    pub fn friction(self, friction: f32) -> Self {
+        self.with(|kind| kind.friction = Some(friction))
+    }
+
     /// Its response to a material, a group or the edge. The default is [`Response::Slide`].
     pub fn on(mut self, target: impl Into<Target>, response: Response) -> Self {
         self.responses.push((target.into(), response));
@@ -182,7 +158,12 @@ impl Mover {
     /// Makes it a platform, which carries what stands on it and pushes what is in its way. It
     /// ignores the world's gravity, and no mover can deflect it.
     pub fn platform(self) -> Self {
-        self.with(|kind| (kind.platform, kind.gravity) = (true, kind.gravity.or(Some(Vec2::ZERO))))
+        self.with(|kind| kind.platform = true)
+    }
+
+    /// It blocks only movers that step this way. A lift that can be jumped through blocks [`Side::Down`].
+    pub fn one_way(self, blocks: Side) -> Self {
+        self.with(|kind| kind.one_way = Some(blocks))
     }
 
     /// Sends it to each of these positions in turn, and round again, at this speed. It ignores the
@@ -208,24 +189,19 @@ impl Mover {
     }
 
     /// Checks it, and gives what movers like it can share, and its position.
-    pub(super) fn resolve(&self) -> Result<(Kind, Point)> {
+    pub(in crate::world) fn resolve(&self) -> Result<(Kind, Point)> {
         let (mut kind, mut position) = (self.kind.clone(), Point::ZERO);
         if let Some(shape) = &self.shape {
             let silhouette = Silhouette::new(shape.clone())?;
             position = silhouette.position;
-            kind.costume.frames = vec![Look::Fill(silhouette.at(Point::ZERO))];
+            kind.frames.looks = vec![Look::Fill(silhouette.at(Point::ZERO))];
         }
         if let Some(hitbox) = &self.hitbox {
-            let hitbox = Silhouette::new(hitbox.clone())?;
-            limits::check_silhouette(hitbox.bounds().union(crate::Rect::pixel(Point::ZERO)).size())?;
-            kind.costume.hitbox = Some(Hitbox(hitbox));
+            kind.frames.hitbox = Some(Hitbox::new(hitbox.clone())?);
         }
         for &(target, response) in &self.responses {
             target.check(response)?;
             kind.responses.set(target, response);
-        }
-        if kind.route.is_some() && kind.walk.is_none() {
-            kind.gravity.get_or_insert(Vec2::ZERO);
         }
         let position = self.position.unwrap_or(position);
         limits::check_position(position)?;
@@ -236,28 +212,6 @@ impl Mover {
     }
 }
 
-pub(super) fn check_mass(mass: f32) -> Result<()> {
+pub(in crate::world) fn check_mass(mass: f32) -> Result<()> {
     limits::check_range("mass", mass, 1e-6, 1e12)
-}
-
-impl Kind {
-    fn check(&self) -> Result<()> {
-        ensure!(!self.costume.frames.is_empty(), "an animation needs at least one frame");
-        ensure!(self.costume.ticks_per_frame > 0, "a frame must last at least one tick");
-        self.name.as_deref().map(|name| check_name("a mover", name)).transpose()?;
-        limits::check_speed("gravity", self.gravity.unwrap_or_default())?;
-        limits::check_range("restitution", self.restitution, 0.0, 10.0)?;
-        limits::check_range("a player's speed", self.player.unwrap_or(0.0), 0.0, limits::SPEED)?;
-        if let Some(walk) = self.walk {
-            ensure!(!self.platform, "a platform cannot also be a walker");
-            limits::check_range("jump", walk.jump, 0.0, limits::SPEED)?;
-            limits::check_range("max_slope", walk.max_slope, 0.0, 90.0)?;
-        }
-        if let Some((waypoints, speed)) = &self.route {
-            ensure!(!waypoints.is_empty(), "a route needs at least one point");
-            waypoints.iter().try_for_each(|&point| limits::check_position(point))?;
-            limits::check_range("the speed of a route", *speed, 0.001, limits::SPEED)?;
-        }
-        Ok(())
-    }
 }

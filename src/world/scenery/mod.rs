@@ -1,0 +1,292 @@
+//! The framebuffer that movers read, and the indexes of where it is worth reading.
+
+mod patch;
+mod tiles;
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+use tiles::{Contents, Tiles};
+
+use crate::base::simd::set_bits;
+use crate::base::{Point, Rect};
+use crate::color::{Color, Palette};
+use crate::probe::Seen;
+use crate::raster::{Batch, Canvas, Damage, Paint, Sieve};
+use crate::shape::{Bits, Mask, Placed, Shape, SharedMask, TILE_ROWS};
+use crate::world::material::Material;
+use crate::world::thing::MaterialId;
+
+/// The areas that a change to the scenery reached.
+pub(super) type Changed = SmallVec<[Rect; 4]>;
+
+#[derive(Clone)]
+pub(super) struct Scenery {
+    pub canvas: Canvas<'static>,
+    /// What is shown in place of the canvas, once the two differ.
+    pub art: Option<Canvas<'static>>,
+    /// What shows, and what readouts give, wherever nothing is drawn.
+    pub background: Color,
+    pub materials: Vec<Material>,
+    pub palette: Palette,
+    pub sieve: Sieve,
+    /// The pixels that belong to any material, refreshed from the canvas's damage. It only picks
+    /// the pixels to read; their colours decide. It is a 32nd of the canvas, so it stays in cache.
+    pub solid: SharedMask,
+    tiles: Tiles,
+    /// For each band of the canvas, how often it has changed.
+    revisions: Vec<u64>,
+    /// What a user's own renderer has not yet asked about.
+    pub changes: Damage,
+}
+
+impl Scenery {
+    pub fn new(canvas: Canvas<'static>) -> Self {
+        let (palette, size) = (Palette::default(), canvas.size());
+        Self {
+            canvas,
+            art: None,
+            background: Color::TRANSPARENT,
+            materials: Vec::new(),
+            sieve: Sieve::new(&palette),
+            palette,
+            solid: SharedMask::new(size),
+            tiles: Tiles::new(size),
+            revisions: vec![0; (size.height as usize).div_ceil(TILE_ROWS as usize)],
+            changes: Damage::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Rect {
+        self.canvas.bounds()
+    }
+
+    /// Reads all of it again, after a change to the materials or the paper.
+    pub fn reclassify(&mut self) {
+        self.palette.rules = self.materials.iter().map(|material| material.rule).collect();
+        self.sieve = Sieve::new(&self.palette);
+        if !self.materials.is_empty() {
+            let parts: Changed = self.canvas.drawn_parts().collect();
+            parts.into_iter().for_each(|area| self.reindex(area));
+        }
+    }
+
+    /// Draws on the canvas, and alike on any art.
+    pub fn draw<'l>(&mut self, draws: impl FnOnce(&mut Batch<'_, 'l>)) -> Changed {
+        self.canvas.batch_with(self.art.as_mut(), draws);
+        self.refresh()
+    }
+
+    /// Erases a shape, and counts its pixels by material.
+    pub fn carve(&mut self, shape: Shape) -> (SmallVec<[u64; 4]>, Changed) {
+        let (mut counts, area) =
+            (SmallVec::from_elem(0, self.materials.len()), shape.bounds().intersection(self.bounds()));
+        if let ([count], false) = (&mut counts[..], area.is_empty()) {
+            // With one material, the index has the answer.
+            let before = self.solid.count_around(area);
+            let changed = self.draw(|batch| batch.draw(shape, Paint::Erase));
+            *count = before - self.solid.count_around(area);
+            return (counts, changed);
+        }
+        let mut classify = self.palette.classifier();
+        // The parts of a union may overlap, and its mask has each pixel once.
+        shape.mask(area).at(Point::ZERO).spans(area, &mut |span| {
+            for run in
+                self.canvas.row(span.y)[span.left as usize..span.right as usize].chunk_by(|a, b| a.word() == b.word())
+            {
+                classify(run[0]).into_iter().for_each(|index| counts[index] += run.len() as u64);
+            }
+        });
+        drop(classify);
+        (counts, self.draw(|batch| batch.draw(shape, Paint::Erase)))
+    }
+
+    /// Has `change` edit the canvas in place, and gives any art the pixels that it changed.
+    pub fn edit<R>(&mut self, area: Rect, change: impl FnOnce(&mut [&mut [Color]]) -> R) -> (R, Changed) {
+        let Some(art) = &mut self.art else { return (self.canvas.edit(area, change), self.refresh()) };
+        let result = self.canvas.edit(area, |rows| {
+            let before: Vec<Vec<Color>> = rows.iter().map(|row| row.to_vec()).collect();
+            let result = change(rows);
+            art.edit(area, |shown| {
+                for ((shown, after), before) in shown.iter_mut().zip(&*rows).zip(&before) {
+                    for ((shown, after), before) in shown.iter_mut().zip(&**after).zip(before) {
+                        *shown = if after.word() == before.word() { *shown } else { *after };
+                    }
+                }
+            });
+            result
+        });
+        (result, self.refresh())
+    }
+
+    /// Brings the indexes up to date with what has been drawn on the canvas.
+    pub fn refresh(&mut self) -> Changed {
+        let changed: Changed = self.canvas.damage.drain().collect();
+        for &area in &changed {
+            self.reindex(area);
+            self.changes.add(area);
+        }
+        changed
+    }
+
+    fn reindex(&mut self, area: Rect) {
+        self.canvas.sift_into(&self.sieve, area, &mut self.solid);
+        self.tiles.forget(area);
+        self.revisions[bands_of(area)].iter_mut().for_each(|revision| *revision += 1);
+    }
+
+    /// A number that grows whenever the scenery in the rows of `area` changes.
+    #[inline]
+    pub fn revision(&self, area: Rect) -> u64 {
+        self.revisions.get(bands_of(area.intersection(self.bounds()))).map_or(0, |bands| bands.iter().sum())
+    }
+
+    pub fn separate_art(&mut self) -> &mut Canvas<'static> {
+        self.art.get_or_insert_with(|| self.canvas.to_shared())
+    }
+
+    #[inline]
+    pub fn material(&self, id: MaterialId) -> &Material {
+        &self.materials[id.index()]
+    }
+
+    pub fn material_ids(&self) -> impl Iterator<Item = MaterialId> + use<> {
+        (0..self.materials.len() as u16).map(MaterialId)
+    }
+
+    #[inline]
+    pub fn material_at(&self, point: Point) -> Option<MaterialId> {
+        self.seen(point).map(|seen| seen.with)
+    }
+
+    #[inline(always)]
+    pub fn seen(&self, at: Point) -> Option<Seen<MaterialId>> {
+        if self.solid.contains(at) { self.read(at) } else { None }
+    }
+
+    /// As [`Self::seen`], without asking the index first.
+    #[inline(always)]
+    pub fn read(&self, at: Point) -> Option<Seen<MaterialId>> {
+        let color = self.canvas.pixel(at);
+        self.palette.classify(color).map(|index| Seen { with: MaterialId(index as u16), at, color })
+    }
+
+    /// Visits the pixels under `area` whose material is `wanted`, until `visit` breaks. They come a tile at a
+    /// time, and column by column within it.
+    #[inline]
+    pub fn each_under<B>(
+        &self,
+        area: Placed,
+        wanted: impl Fn(MaterialId) -> bool,
+        mut visit: impl FnMut(Seen<MaterialId>) -> ControlFlow<B>,
+    ) -> Option<B> {
+        let (bounds, mut classify) = (area.bounds().intersection(self.bounds()), self.palette.classifier());
+        if !self.material_ids().any(&wanted) {
+            return None;
+        }
+        let is_choosy = !self.material_ids().all(&wanted);
+        for top in (bounds.top & -TILE_ROWS..bounds.bottom).step_by(TILE_ROWS as usize) {
+            let own = area.tile_row(top);
+            for left in (bounds.left & -TILE_ROWS..bounds.right).step_by(TILE_ROWS as usize) {
+                let corner = Point::new(left, top);
+                if is_choosy && !self.tiles.get(corner, || self.contents(corner)).may_hold(&wanted) {
+                    continue;
+                }
+                let columns = self.solid.tile_words(corner).iter().zip(left..bounds.right);
+                for (solid, x) in columns.skip((bounds.left - left).max(0) as usize) {
+                    for at in set_bits(solid & own.word(x)).map(|row| Point::new(x, top + row as i32)) {
+                        let color = self.canvas.pixel(at);
+                        if let Some(with) =
+                            classify(color).map(|index| MaterialId(index as u16)).filter(|&id| wanted(id))
+                            && let ControlFlow::Break(found) = visit(Seen { with, at, color })
+                        {
+                            return Some(found);
+                        }
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether the tiles that `area` reaches into may hold a `wanted` material.
+    pub fn may_hold(&self, area: Rect, wanted: impl Fn(MaterialId) -> bool) -> bool {
+        let area = area.intersection(self.bounds());
+        let starts = |from: i32, to: i32| (from & -TILE_ROWS..to).step_by(TILE_ROWS as usize);
+        let mut corners =
+            starts(area.top, area.bottom).flat_map(|y| starts(area.left, area.right).map(move |x| Point::new(x, y)));
+        self.material_ids().any(&wanted)
+            && corners.any(|corner| self.tiles.get(corner, || self.contents(corner)).may_hold(&wanted))
+    }
+
+    fn contents(&self, corner: Point) -> Contents {
+        if self.solid.tile_words(corner).iter().all(|&word| word == 0) {
+            return Contents::Nothing;
+        } else if self.materials.len() == 1 {
+            return Contents::Only(MaterialId(0));
+        }
+        let tile = Rect::new(corner, (TILE_ROWS, TILE_ROWS)).intersection(self.bounds());
+        let (mut classify, mut contents) = (self.palette.classifier(), Contents::Nothing);
+        for row in (tile.top..tile.bottom).map(|y| &self.canvas.row(y)[tile.left as usize..tile.right as usize]) {
+            let is_flat = row.iter().fold(true, |flat, pixel| flat & (pixel.word() == row[0].word()));
+            let indices = row[..if is_flat { 1 } else { row.len() }].iter().filter_map(|&pixel| classify(pixel));
+            contents = indices.fold(contents, |contents, index| contents.with(MaterialId(index as u16)));
+        }
+        contents
+    }
+
+    /// Whether any pixel under `area` is of a `wanted` material and `counts`.
+    #[inline]
+    pub fn any_under(
+        &self,
+        area: Placed,
+        wanted: impl Fn(MaterialId) -> bool,
+        counts: impl Fn(Seen<MaterialId>) -> bool,
+    ) -> bool {
+        let visit = |seen| if counts(seen) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.each_under(area, wanted, visit).is_some()
+    }
+
+    /// The first pixel that `counts` of each `wanted` material under `area`, top to bottom and then left to right.
+    #[inline]
+    pub fn materials_under(
+        &self,
+        area: Placed,
+        wanted: impl Fn(MaterialId) -> bool,
+        counts: impl Fn(Seen<MaterialId>) -> bool,
+    ) -> SmallVec<[Seen<MaterialId>; 2]> {
+        let mut firsts = SmallVec::<[Seen<MaterialId>; 2]>::new();
+        self.each_under::<()>(area, wanted, |seen| {
+            match firsts.iter_mut().find(|first| first.with == seen.with) {
+                Some(first) if seen.at.y < first.at.y && counts(seen) => *first = seen,
+                None if counts(seen) => firsts.push(seen),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        });
+        firsts.sort_unstable_by_key(|seen| (seen.at.y, seen.at.x));
+        firsts
+    }
+
+    /// The pixels of a shape, less those of the `spared` materials.
+    pub fn sparing(&self, shape: &Shape, spared: impl Fn(MaterialId) -> bool) -> Mask {
+        let covered = shape.mask(self.bounds());
+        let mut remaining = covered.clone();
+        self.each_under::<()>(covered.at(Point::ZERO), spared, |seen| {
+            remaining.remove(seen.at);
+            ControlFlow::Continue(())
+        });
+        remaining
+    }
+
+    /// A pixel as readouts give it: the background shows wherever nothing is drawn.
+    pub fn readout(&self, point: Point) -> Color {
+        let (color, background) = (self.canvas.pixel(point), self.background);
+        if color.a == 0 && background.a > 0 && self.bounds().contains(point) { background } else { color }
+    }
+}
+
+fn bands_of(area: Rect) -> std::ops::Range<usize> {
+    (area.top / TILE_ROWS) as usize..(area.bottom.max(0) as usize).div_ceil(TILE_ROWS as usize)
+}

@@ -1,0 +1,141 @@
+//! The turns of one stripe. Most movers have a clear way, and the indexes prove it, so they leap.
+//!
+//! A core overlaps the work for many movers only if the loop over them is short. So the way ahead is looked at in
+//! passes over a batch, of which the one that is all arithmetic becomes vector code.
+
+use super::schedule::Stripe;
+use super::step::{Stage, Stepper, Turn};
+use crate::base::simd::Simd;
+use crate::base::{Point, Rect};
+use crate::probe::travel::Travel;
+use crate::world::movers::body::Body;
+use crate::world::movers::cell::{CellQuery, QueryKey};
+use crate::world::movers::grid::{Lookup, Section};
+
+const BATCH: usize = 32;
+
+#[inline(always)]
+pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe: &mut Stripe) {
+    let mut slots = std::mem::take(&mut stripe.slots);
+    if Body::outgrow_cache(stage.bodies) {
+        section.fetch_for(slots.len());
+    }
+    let mut ahead = Lookahead::new();
+    for batch in slots.chunks(BATCH) {
+        Body::fetch(stage.bodies, batch.iter().map(|&slot| slot as usize));
+        ahead.fill(simd, stage, section.lookup(), batch);
+        for (index, &slot) in batch.iter().enumerate().take(BATCH) {
+            let (body, before, steps) = (&stage.bodies[slot as usize], &ahead.bounds[index], ahead.steps[index]);
+            let query = section.lookup().query(simd, ahead.keys[index]);
+            // One that has been struck since the lookahead is going somewhere else.
+            let may_leap = body.is_ballistic() && body.lead.get() == ahead.travel[index].lead;
+            if may_leap && !ahead.has_scenery[index] && query.is_some_and(|query| query.is_alone(simd)) {
+                body.position.set(body.position.get() + steps);
+                body.lead.set(ahead.leads_after[index]);
+                body.set_time_left(0.0);
+                section.nudge(body, before, steps);
+            } else {
+                let (from, area) = (body.position.get(), ahead.areas[index]);
+                let survey = query.map(|query| Survey { area, query, has_scenery: ahead.has_scenery[index] });
+                step(simd, stage, section.lookup(), slot, survey.as_ref(), stripe);
+                let moved = body.position.get() - from;
+                if survey.is_some() && area.encloses(before.moved(moved)) {
+                    section.nudge(body, before, moved);
+                } else {
+                    section.relocate(body, *before);
+                }
+            }
+        }
+    }
+    slots.clear();
+    stripe.slots = slots;
+}
+
+/// What the lookahead has found in an area of the world, which the stepper need not find again.
+pub(super) struct Survey<'a> {
+    pub area: Rect,
+    pub query: CellQuery<'a>,
+    pub has_scenery: bool,
+}
+
+/// Inlining this would leave the leaps no registers.
+#[inline(never)]
+fn step<S: Simd>(simd: S, stage: &Stage, lookup: Lookup, slot: u32, survey: Option<&Survey>, stripe: &mut Stripe) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut turn = Turn::new(slot);
+            if Stepper::new(simd, stage, lookup, &mut turn, &mut stripe.log).in_stripe().run(survey).is_some() {
+                stripe.paused.push(turn);
+            }
+        },
+    );
+}
+
+/// What lies ahead of a batch of movers, as far as that does not depend on the other small movers.
+struct Lookahead {
+    bounds: [Rect; BATCH],
+    travel: [Travel; BATCH],
+    steps: [Point; BATCH],
+    leads_after: [Point; BATCH],
+    /// All that each can cover on its way.
+    areas: [Rect; BATCH],
+    /// Where to look for the movers in an area, unless it is too large or has the edge or a large mover in it.
+    keys: [QueryKey; BATCH],
+    has_scenery: [bool; BATCH],
+}
+
+impl Lookahead {
+    #[inline(always)]
+    fn new() -> Self {
+        Self {
+            bounds: Default::default(),
+            travel: Default::default(),
+            steps: Default::default(),
+            leads_after: Default::default(),
+            areas: Default::default(),
+            keys: [QueryKey::NOWHERE; BATCH],
+            has_scenery: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, stage: &Stage, lookup: Lookup, slots: &[u32]) {
+        let count = slots.len().min(BATCH);
+        for (index, &slot) in slots[..count].iter().enumerate() {
+            let body = &stage.bodies[slot as usize];
+            (self.bounds[index], self.travel[index]) = (body.pixel_bounds(), body.travel());
+        }
+        // Only a loop of fixed length becomes vector code. What it makes of the unused places is never read.
+        if count < BATCH / 4 {
+            self.locate(count, lookup)
+        } else {
+            self.locate(BATCH, lookup)
+        }
+        if lookup.has_other_levels() {
+            for index in 0..count {
+                let (seeker, key) = (&stage.bodies[slots[index] as usize], &mut self.keys[index]);
+                lookup.each_in_other_levels(simd, self.areas[index], Some(seeker), &mut |_| *key = QueryKey::NOWHERE);
+            }
+        }
+        if !stage.scenery.materials.is_empty() {
+            for index in 0..count {
+                self.has_scenery[index] =
+                    !self.keys[index].is_nowhere() && stage.scenery.solid.any_within(simd, self.areas[index]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn locate(&mut self, count: usize, lookup: Lookup) {
+        for index in 0..count {
+            let (mut travel, steps) = (self.travel[index], self.travel[index].steps());
+            travel.advance(steps);
+            travel.finish();
+            let area = self.bounds[index].swept(steps);
+            let key = if steps.y.abs() <= super::step::STRIPE_REACH { lookup.key(area) } else { QueryKey::NOWHERE };
+            (self.steps[index], self.leads_after[index]) = (steps, travel.lead);
+            (self.areas[index], self.keys[index]) = (area, key);
+        }
+    }
+}

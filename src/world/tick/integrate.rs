@@ -1,0 +1,142 @@
+//! The start of each mover's tick: its animation, its controls, gravity, and the travel that follows from them.
+//! Movers that are at rest go to sleep here.
+
+use super::reshape;
+use super::schedule::Schedule;
+use crate::base::limits::limited;
+use crate::base::simd::with_simd;
+use crate::base::{Point, Vec2};
+use crate::probe::travel::{Travel, UNIT, units};
+use crate::shape::Pose;
+use crate::world::movers::Movers;
+use crate::world::movers::body::{Body, Status};
+use crate::world::scenery::Scenery;
+
+/// Sets off every awake mover but the platforms, which have moved already.
+pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, schedule: &mut Schedule) {
+    schedule.reset(scenery.bounds());
+    let mut next = 0;
+    loop {
+        let Movers { awake, bodies, .. } = &*movers;
+        // In a crowd nearly all are ballistic, and this short loop is all that they need.
+        let exception = with_simd!(scenery.canvas.instructions, _ => {
+            let mut slots = awake.iter_from(next);
+            loop {
+                let Some(slot) = slots.next() else { break None };
+                let body = &bodies[slot];
+                if !body.is_ballistic() || body.velocity.get() == Vec2::ZERO {
+                    break Some(slot);
+                }
+                schedule.add_ballistic(slot, body, accelerate(body, gravity));
+            }
+        });
+        let Some(slot) = exception else { return };
+        if !movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot) {
+            schedule.add(&movers.bodies[slot]);
+        }
+        next = slot + 1;
+    }
+}
+
+/// Adds gravity to a mover's velocity, and that to its lead.
+#[inline(always)]
+fn accelerate(body: &Body, gravity: Vec2) -> Travel {
+    let velocity = limited(body.velocity.get() + body.gravity(gravity));
+    let travel = Travel { lead: body.lead.get() + units(velocity), velocity };
+    body.set_travel(travel);
+    body.set_time_left(1.0);
+    travel
+}
+
+/// Sets one mover off, unless it is at rest.
+pub(super) fn start(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, slot: usize) -> bool {
+    let is_animated = movers.bodies[slot].status == Status::Moving && animate(scenery, movers, gravity, slot);
+    let body = &mut movers.bodies[slot];
+    let was_woken = std::mem::take(&mut body.woken);
+    if body.status != Status::Moving || rests(body, gravity) && !was_woken {
+        if !is_animated {
+            movers.awake.remove(slot);
+        }
+        return false;
+    }
+    apply_controls(body, gravity);
+    follow_route(body, gravity);
+    accelerate(body, gravity);
+    true
+}
+
+pub(in crate::world) fn is_at_rest(movers: &Movers, gravity: Vec2) -> bool {
+    movers.awake.iter_from(0).map(|slot| &movers.bodies[slot]).all(|body| {
+        let may_fall = body.woken && body.gravity(gravity) != Vec2::ZERO;
+        body.status != Status::Moving || !body.unsettled && !may_fall && rests(body, gravity)
+    })
+}
+
+/// Whether a mover is still, means to stay so, and is held up if it can fall.
+fn rests(body: &Body, gravity: Vec2) -> bool {
+    body.velocity.get() == Vec2::ZERO
+        && body.extra().controls.is_idle()
+        && body.kind.route.is_none()
+        && (body.gravity(gravity) == Vec2::ZERO || body.braced().contains(body.down(gravity)))
+}
+
+/// Brings a walker towards its walking speed, and counts down what lasts a few ticks.
+fn apply_controls(body: &mut Body, gravity: Vec2) {
+    let mut travel = body.travel();
+    let Some(controls) = body.extra.as_mut().map(|extra| &mut extra.controls) else { return };
+    let (walking, grip) = (controls.walking, controls.grip * controls.strength());
+    controls.stunned = controls.stunned.saturating_sub(1);
+    controls.coyote = controls.coyote.saturating_sub(1);
+    let mut velocity = travel.velocity;
+    if let Some(speed) = walking {
+        let lacking = (speed - velocity.x) * (1.0 - grip);
+        velocity.x = if lacking.abs() < 0.01 { speed } else { speed - lacking };
+    }
+    if walking.is_some() || body.kind.walk.is_some() {
+        travel.restart(velocity + body.gravity(gravity));
+        body.set_travel(Travel { velocity, ..travel });
+    }
+}
+
+/// Moves on to the next frame, and faces the way of travel. False if there are no frames to run.
+fn animate(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, slot: usize) -> bool {
+    let body = &mut movers.bodies[slot];
+    let (frames, ticks) = (body.kind.frames.looks.len(), body.kind.frames.ticks_per_frame);
+    if frames == 1 && !body.kind.faces_travel {
+        return false;
+    }
+    let across = body.extra().controls.walking.unwrap_or(body.velocity.get().x);
+    let runs = frames > 1 && (body.kind.walk.is_none() || across != 0.0);
+    let turns = body.kind.faces_travel && across != 0.0;
+    let extra = body.extra_mut();
+    let is_due = runs && extra.frame_age >= ticks;
+    let frame = if runs { (extra.frame + usize::from(is_due)) % frames } else { 0 };
+    let pose = Pose { flip_x: if turns { across < 0.0 } else { extra.pose.flip_x }, ..extra.pose };
+    let has_changed = (frame, pose) != (extra.frame, extra.pose)
+        && matches!(reshape::change(scenery, movers, gravity, slot, frame, pose), Ok(true));
+    let extra = movers.bodies[slot].extra_mut();
+    extra.frame_age = if has_changed && is_due { 1 } else { extra.frame_age.saturating_add(runs.into()) };
+    runs
+}
+
+fn follow_route(body: &mut Body, gravity: Vec2) {
+    let Some((waypoints, speed)) = &body.kind.route else { return };
+    // One that falls keeps its own velocity and lead up and down.
+    let falls = body.gravity(gravity).y != 0.0;
+    let steered = |vector: Point| Vec2::new(vector.x as f32, if falls { 0.0 } else { vector.y as f32 });
+    let (at, mut travel, mut next) = (body.position.get(), body.travel(), body.extra().waypoint);
+    let whole_pixels = Point::new(0, if falls { travel.lead.y } else { 0 });
+    if steered(waypoints[next] - at) == Vec2::ZERO {
+        (next, travel.lead) = ((next + 1) % waypoints.len(), whole_pixels);
+    }
+    let mut velocity = steered(waypoints[next] - at);
+    let way = velocity - steered(travel.lead) * (1.0 / UNIT as f32);
+    if way.length() <= *speed || way.dot(velocity) <= 0.0 {
+        travel.lead = whole_pixels;
+    } else {
+        velocity = way.normalized() * *speed;
+    }
+    travel.velocity = Vec2::new(velocity.x, if falls { travel.velocity.y } else { velocity.y });
+    body.set_travel(travel);
+    body.extra_mut().waypoint = next;
+}

@@ -1,0 +1,163 @@
+//! The order of the movers' turns.
+//!
+//! Small movers that stay near are sorted into stripes of rows. Every second stripe moves at once, and then those
+//! between. The rest go one at a time afterwards, and so does any whose turn in a stripe had to pause.
+
+use smallvec::SmallVec;
+
+use super::log::Log;
+use super::step::{Pause, STRIPE_REACH, Stage, Stepper, Turn};
+use super::{fast_path, platforms};
+use crate::base::simd::with_simd;
+use crate::base::{Point, Rect, Vec2, parallel};
+use crate::probe::travel::Travel;
+use crate::raster::Paint;
+use crate::world::movers::Movers;
+use crate::world::movers::body::Body;
+use crate::world::movers::grid::Section;
+use crate::world::scenery::Scenery;
+
+/// The least work, in ballistic movers, that pays for handing their bodies to other cores and back.
+const WORK_FOR_THREADS: usize = 12_000;
+/// About how many times as long any other mover takes.
+const COST_OF_OTHERS: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    /// After the world's stripes comes one for the movers that have no step due, and one for those that go too far.
+    stripes: Vec<Stripe>,
+    rest: Vec<Turn>,
+    extra_work: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Stripe {
+    pub slots: Vec<u32>,
+    pub paused: Vec<Turn>,
+    pub log: Log,
+}
+
+impl Schedule {
+    pub fn reset(&mut self, frame: Rect) {
+        self.stripes.resize_with((frame.bottom as usize).div_ceil(Section::STRIPE as usize) + 2, Stripe::default);
+        self.extra_work = 0;
+    }
+
+    /// Whether a slow mover has a step due cannot be predicted, so this takes no branch on it.
+    #[inline(always)]
+    pub fn add_ballistic(&mut self, slot: usize, body: &Body, travel: Travel) {
+        let steps = travel.steps();
+        body.set_time_left(f32::from(u8::from(steps.x | steps.y != 0)));
+        self.file(slot, body, steps, steps.x | steps.y == 0);
+    }
+
+    #[inline(always)]
+    fn file(&mut self, slot: usize, body: &Body, steps: Point, is_idle: bool) {
+        let idle = self.stripes.len() - 2;
+        let stripe = (body.pixel_bounds().top.max(0) as usize / Section::STRIPE as usize).min(idle - 1);
+        let stripe = std::hint::select_unpredictable(is_idle, idle, stripe);
+        let stripe = if steps.y.abs() <= STRIPE_REACH { stripe } else { idle + 1 };
+        self.stripes[stripe].slots.push(slot as u32);
+    }
+
+    pub fn add(&mut self, body: &Body) {
+        let steps = body.travel().steps();
+        if steps == Point::ZERO && !body.is_engaged() {
+            body.set_time_left(0.0);
+        } else if body.is_in_finest_level() && !body.kind.traits.needs_whole_world {
+            self.extra_work += COST_OF_OTHERS - 1;
+            self.file(body.id.slot(), body, steps, false);
+        } else {
+            self.rest.push(Turn::new(body.id.slot));
+        }
+    }
+
+    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) {
+        let [stripes @ .., idle, far] = &mut self.stripes[..] else { return };
+        idle.slots.clear();
+        self.rest.extend(far.slots.drain(..).map(Turn::new));
+        let work = stripes.iter().map(|stripe| stripe.slots.len()).sum::<usize>() + self.extra_work;
+        let stage = Stage { scenery, bodies: &movers.bodies, gravity };
+        for first in 0..2 {
+            let stripes = stripes.iter_mut().skip(first).step_by(2).zip(movers.grid.sections(first));
+            let stripes = stripes.filter(|(stripe, _)| !stripe.slots.is_empty());
+            parallel::for_each(stripes, work >= WORK_FOR_THREADS, |(stripe, section)| {
+                with_simd!(scenery.canvas.instructions, simd => fast_path::run(simd, &stage, section, stripe));
+            });
+        }
+        stripes.iter_mut().for_each(|stripe| self.rest.append(&mut stripe.paused));
+    }
+
+    pub fn run_the_rest(&mut self, scenery: &mut Scenery, movers: &mut Movers, gravity: Vec2, log: &mut Log) {
+        take_turns(scenery, movers, gravity, &mut self.rest, log);
+    }
+
+    /// The stripes' logs, in the order in which they moved.
+    pub fn logs(&mut self) -> impl Iterator<Item = &mut Log> {
+        let mut logs: SmallVec<[_; 16]> = self.stripes.iter_mut().map(|stripe| &mut stripe.log).enumerate().collect();
+        logs.sort_by_key(|&(index, _)| index % 2);
+        logs.into_iter().map(|(_, log)| log)
+    }
+}
+
+/// Has movers take their turns one at a time, except that one that follows another lets it go first.
+pub(super) fn take_turns(
+    scenery: &mut Scenery,
+    movers: &mut Movers,
+    gravity: Vec2,
+    turns: &mut Vec<Turn>,
+    log: &mut Log,
+) {
+    turns.sort_unstable_by_key(|turn| turn.slot);
+    let (mut has_begun, mut waiting) = (vec![false; turns.len()], Vec::new());
+    for first in 0..turns.len() {
+        waiting.extend((!std::mem::replace(&mut has_begun[first], true)).then_some(first));
+        while let Some(&index) = waiting.last() {
+            match resume(scenery, movers, gravity, &mut turns[index], log) {
+                None => _ = waiting.pop(),
+                Some(Pause::Behind(leader)) => match turns.binary_search_by_key(&leader, |turn| turn.slot) {
+                    Ok(leader) if !std::mem::replace(&mut has_begun[leader], true) => waiting.push(leader),
+                    // In a ring of followers, someone has to go first.
+                    _ => turns[index].stop_waiting(),
+                },
+                Some(Pause::Push(side)) => {
+                    let has_moved = platforms::push(scenery, movers, gravity, turns[index].slot as usize, side, log);
+                    turns[index].pushed(side, has_moved);
+                }
+                Some(Pause::NeedsWholeWorld) => {}
+            }
+        }
+    }
+    turns.clear();
+}
+
+fn resume(scenery: &mut Scenery, movers: &mut Movers, gravity: Vec2, turn: &mut Turn, log: &mut Log) -> Option<Pause> {
+    let (stage, body) = (Stage { scenery, bodies: &movers.bodies, gravity }, &movers.bodies[turn.slot as usize]);
+    let before = body.pixel_bounds();
+    let pause = with_simd!(scenery.canvas.instructions, simd => {
+        Stepper::new(simd, &stage, movers.grid.lookup(), turn, log).run(None)
+    });
+    movers.grid.relocate(body, before);
+    lay_trail(scenery, movers, turn.slot as usize, log);
+    pause
+}
+
+/// Paints the pixels that a mover has just left.
+pub(super) fn lay_trail(scenery: &mut Scenery, movers: &mut Movers, slot: usize, log: &mut Log) {
+    let body = &mut movers.bodies[slot];
+    let Some(color) = body.kind.trail.filter(|_| !log.footprints.is_empty()) else { return };
+    let (form, reach) = (body.form.clone(), body.pixel_bounds().grown(1));
+    let fresh = &mut body.extra_mut().fresh_trail;
+    fresh.extend(log.footprints.iter().map(|&(from, _)| from));
+    fresh.retain(|&at| form.stencil.body.at(at).bounds().meets(reach));
+    fresh.sort_unstable_by_key(|at| (at.x, at.y));
+    fresh.dedup();
+    let changed = scenery.draw(|batch| {
+        for (from, side) in log.footprints.drain(..) {
+            for span in &form.stencil.strip(side.opposite()).spans {
+                batch.draw(span.bounds().moved(from + side.step()), Paint::Replace(color));
+            }
+        }
+    });
+    changed.into_iter().for_each(|area| movers.disturb(area));
+}

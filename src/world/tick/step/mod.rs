@@ -1,0 +1,379 @@
+//! The stepper: one mover's turn, a pixel and an axis at a time. Every mover that moves comes through here.
+//!
+//! The strips say whether a step is blocked. The surface says what then becomes of the velocity, and the mover goes
+//! on with the rest of its tick at the new one.
+
+mod collide;
+mod normals;
+mod overlay;
+mod slide;
+mod strips;
+mod walk;
+
+pub(in crate::world) use normals::NormalCache;
+use overlay::Overlay;
+pub(in crate::world) use strips::{Found, Stage, StripReader};
+
+use super::fast_path::Survey;
+use super::log::{Entry, Log};
+use crate::base::geometry::Sides;
+use crate::base::simd::Simd;
+use crate::base::{Point, Rect, Side, Vec2};
+use crate::probe::Path;
+use crate::probe::travel::Travel;
+use crate::world::movers::body::Body;
+use crate::world::movers::grid::{Lookup, Section};
+use crate::world::response::Response;
+use crate::world::rules;
+use crate::world::thing::Thing;
+
+/// How far up or down a mover may go in its stripe. The margin is for the strips that it reads round it.
+pub(super) const STRIPE_REACH: i32 = Section::REACH - 6;
+/// The longest stretch that is surveyed at once, in pixels along either axis.
+const LEG: i32 = 32;
+
+/// Why a turn cannot go on just now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pause {
+    /// The mover in this slot is in the way, and has yet to move the same way.
+    Behind(u32),
+    /// Its step to this side moves other movers too.
+    Push(Side),
+    /// It must reach beyond its stripe, or lay its trail.
+    NeedsWholeWorld,
+}
+
+/// Why the stepper's loop ends before the steps do.
+#[derive(Clone, Copy)]
+enum Interrupt {
+    Paused(Pause),
+    /// A response has ended the mover's travel for this tick.
+    Halted,
+}
+
+type Flow<T = ()> = Result<T, Interrupt>;
+
+/// How far a mover has got with its turn. This outlasts a pause.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Turn {
+    pub slot: u32,
+    /// Where it was and how it was going as the turn began, once it has.
+    start: Option<(Point, Travel)>,
+    /// The side on which it is sliding along something. That strip is read again after each step, so that neither
+    /// a gap nor a patch of lava is skipped at any speed.
+    leaning: Option<Side>,
+    /// The last surface that it met.
+    surface: Option<slide::Surface>,
+    energy: slide::Energy,
+    braced: Sides,
+    /// How many steps have been blocked.
+    blocks: u32,
+    pixel: AtPixel,
+    /// A step that it has made together with what it pushes, and has yet to take note of.
+    pushed: Option<Side>,
+}
+
+/// What a mover has learnt since its last step.
+#[derive(Clone, Copy, Default)]
+struct AtPixel {
+    blocked: Sides,
+    /// The sides on which it has bounced off something level that does not give way.
+    walls: Sides,
+    /// The sides on which a step is still due, but must wait until it has moved along the other axis.
+    postponed: Sides,
+    cannot_push: Sides,
+    will_not_wait: bool,
+}
+
+impl Turn {
+    #[inline(always)]
+    pub fn new(slot: u32) -> Self {
+        Self { slot, ..Self::default() }
+    }
+
+    /// The turn of a mover that is about to be pushed or carried. It may have moved in this tick already.
+    pub fn forced(body: &Body) -> Self {
+        Self { start: Some((body.position.get(), body.travel())), ..Self::new(body.id.slot) }
+    }
+
+    pub fn stop_waiting(&mut self) {
+        self.pixel.will_not_wait = true;
+    }
+
+    pub fn pushed(&mut self, side: Side, has_moved: bool) {
+        if has_moved { self.pushed = Some(side) } else { self.pixel.cannot_push.insert(side) }
+    }
+}
+
+pub(super) struct Stepper<'a, S: Simd> {
+    reader: StripReader<'a, S>,
+    body: &'a Body,
+    turn: &'a mut Turn,
+    log: &'a mut Log,
+    at: Point,
+    travel: Travel,
+    /// The share of the tick that was left at the last step.
+    time_left: f32,
+    is_in_stripe: bool,
+}
+
+impl<'a, S: Simd> Stepper<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, turn: &'a mut Turn, log: &'a mut Log) -> Self {
+        let body = &stage.bodies[turn.slot as usize];
+        let (at, travel, time_left) = (body.position.get(), body.travel(), body.time_left());
+        let mut reader = StripReader::new(simd, stage, lookup, body);
+        if turn.start.is_some() || body.is_engaged() {
+            reader.recall_overlaps(turn.start.is_some());
+        }
+        Self { reader, body, turn, log, at, travel, time_left, is_in_stripe: false }
+    }
+
+    /// Keeps it to the movers that its thread may touch.
+    #[inline(always)]
+    pub fn in_stripe(&mut self) -> &mut Self {
+        self.is_in_stripe = true;
+        self
+    }
+
+    /// Goes on until the turn is over, or must pause.
+    #[inline(always)]
+    pub fn run(&mut self, survey: Option<&Survey>) -> Option<Pause> {
+        let mut overlay = None;
+        if let Some(survey) = survey {
+            self.reader.adopt(survey);
+            if Overlay::<S>::fits(survey.area) {
+                self.reader.lay_over(overlay.insert(Overlay::new(self.reader.simd, survey.area)));
+            }
+        }
+        let pause = match self.take_steps(overlay.as_ref()) {
+            Err(Interrupt::Paused(pause)) => Some(pause),
+            Err(Interrupt::Halted) => None,
+            Ok(()) => {
+                self.end_travel();
+                None
+            }
+        };
+        if pause.is_some() {
+            self.turn.energy = slide::Energy::Exchanged;
+        } else {
+            self.time_left = 0.0;
+            self.body.set_braced(self.turn.braced);
+        }
+        self.store();
+        pause
+    }
+
+    /// Takes one step that something else makes it take, if it can.
+    pub fn force(&mut self, side: Side) {
+        self.shift_from(self.origin(side), side);
+        self.store();
+    }
+
+    #[inline(always)]
+    fn store(&mut self) {
+        let body = self.body;
+        if body.is_engaged() && self.at != body.position.get() {
+            self.log.to_review.push((body.id.slot, Some(body.pixel_bounds())));
+        }
+        body.position.set(self.at.clamped());
+        body.set_travel(self.travel);
+        body.set_time_left(self.time_left);
+    }
+
+    #[inline(always)]
+    fn take_steps(&mut self, overlay: Option<&Overlay<S>>) -> Flow {
+        let (start, _) = match self.turn.start {
+            Some(start) => start,
+            None => {
+                let start = (self.at, self.travel);
+                if self.body.is_engaged() {
+                    self.press_on_contacts()?;
+                }
+                *self.turn.start.insert(start)
+            }
+        };
+        if let Some(side) = self.turn.pushed.take() {
+            self.turn.pixel = AtPixel::default();
+            self.advance(side)?;
+        }
+        loop {
+            let mut path = self.travel.path();
+            if !self.turn.pixel.postponed.is_empty() {
+                Side::of(path.remaining().into())
+                    .filter(|&side| self.turn.pixel.postponed.contains(side))
+                    .for_each(|side| path.abandon(side));
+            }
+            let height = self.at.y - start.y;
+            if self.is_in_stripe && height.abs().max((height + path.remaining().y).abs()) > STRIPE_REACH {
+                return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
+            }
+            if self.is_lost(path.remaining()) {
+                self.at += path.remaining();
+                self.travel.advance(path.remaining());
+                return Ok(());
+            }
+            if self.may_skip() && !path.is_done() {
+                let from = self.at;
+                self.skip_empty_strips(&mut path, overlay);
+                self.travel.advance(self.at - from);
+                if self.at != from {
+                    self.turn.pixel = AtPixel::default();
+                }
+            }
+            if path.is_done() {
+                return Ok(());
+            }
+            let side = path.next_side();
+            self.time_left = self.travel.time_left(side).min(self.body.time_left());
+            self.try_step(side)?;
+        }
+    }
+
+    /// Whether a step whose strip is empty needs nothing but taking.
+    #[inline(always)]
+    fn may_skip(&self) -> bool {
+        self.turn.leaning.is_none()
+            && self.turn.pixel.postponed.is_empty()
+            && self.reader.inside.is_empty()
+            && self.body.kind.traits.may_skip_steps
+    }
+
+    #[inline(always)]
+    fn skip_empty_strips(&mut self, path: &mut Path, overlay: Option<&Overlay<S>>) {
+        let stencil = self.body.stencil();
+        if let Some(overlay) = overlay.filter(|overlay| overlay.area.encloses(self.bounds().swept(path.remaining()))) {
+            self.at = overlay.skip_free_steps(&stencil.body, self.at, path);
+            return;
+        }
+        while !path.is_done() {
+            let (side, bounds) = (path.next_side(), self.bounds());
+            if !self.reader.has_surveyed(bounds.moved(side.step())) {
+                let (later, leg) = path.after(LEG);
+                if !self.reader.survey(bounds.swept(leg)) {
+                    (self.at, *path) = (self.at + leg, later);
+                    continue;
+                }
+            }
+            if !self.reader.is_empty(self.body.strip(self.at, side)) {
+                return;
+            }
+            self.at += side.step();
+            path.take(side);
+        }
+    }
+
+    /// Whether it is outside the world and will stay so, with nothing to meet however far it goes.
+    #[inline(always)]
+    fn is_lost(&self, steps: Point) -> bool {
+        !self.bounds().swept(steps).meets(self.reader.frame())
+            && Side::of(steps.into()).all(|side| match rules::to_edge(self.body, side) {
+                Response::Pass => self.reader.inside[..] == [Thing::Edge],
+                response => response == Response::Ignore && self.reader.inside.is_empty(),
+            })
+    }
+
+    #[inline(always)]
+    fn bounds(&self) -> Rect {
+        self.body.stencil().body.at(self.at).bounds()
+    }
+
+    #[inline(always)]
+    fn gravity(&self) -> Vec2 {
+        self.body.gravity(self.reader.stage.gravity)
+    }
+
+    /// Tries a step that is due.
+    #[inline(always)]
+    fn try_step(&mut self, side: Side) -> Flow {
+        if let Some(walk) = self.body.kind.walk {
+            self.prepare_stride(walk, side);
+        }
+        let from = self.origin(side);
+        if from != self.at && (self.is_in_stripe && !side.is_horizontal() || !self.log.footprints.is_empty()) {
+            return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
+        }
+        let mut found = self.reader.read(from, side);
+        if let Some(leader) = found.iter().filter_map(|found| self.leader(found, side)).next() {
+            return Err(Interrupt::Paused(Pause::Behind(leader)));
+        }
+        if self.body.kind.traits.pushes && !self.turn.pixel.cannot_push.contains(side) {
+            let count = found.iter().filter(|found| found.response.blocks()).count();
+            found.retain(|found| !self.reader.is_pushed(found));
+            if (count > 0 || self.body.kind.platform) && !strips::any_blocks(&found) {
+                return Err(Interrupt::Paused(Pause::Push(side)));
+            }
+        }
+        if strips::any_blocks(&found) {
+            return self.collide(side, &mut found, collide::Cause::Step);
+        }
+        self.enter(from, side, &found);
+        self.advance(side)
+    }
+
+    /// The slot of a mover that it must let go first, so that following it is no hit.
+    #[inline(always)]
+    fn leader(&self, found: &Found, side: Side) -> Option<u32> {
+        let other = &self.reader.stage.bodies[found.with.mover()?.slot()];
+        (other.is_heading(side) && !other.braced().contains(side) && !self.turn.pixel.will_not_wait)
+            .then_some(other.id.slot)
+    }
+
+    /// Takes note of a step along its path, and then keeps to the surface that it is sliding on.
+    #[inline(always)]
+    fn advance(&mut self, side: Side) -> Flow {
+        self.travel.advance(side.step());
+        match self.turn.leaning {
+            Some(surface) if surface.axis() != side.axis() => self.follow_surface(surface),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn origin(&self, side: Side) -> Point {
+        self.body.step_origin(self.at, side, self.reader.frame())
+    }
+
+    /// Takes a step that is not along its path, unless it is blocked. Such a step never wraps or pushes.
+    fn shift(&mut self, side: Side) -> bool {
+        self.shift_from(self.at, side)
+    }
+
+    fn shift_from(&mut self, from: Point, side: Side) -> bool {
+        let found = self.reader.read(from, side);
+        let is_free = !strips::any_blocks(&found);
+        if is_free {
+            self.enter(from, side, &found);
+        }
+        is_free
+    }
+
+    /// Steps into a strip in which nothing blocks.
+    #[inline(always)]
+    fn enter(&mut self, from: Point, side: Side, found: &[Found]) {
+        self.note_strip(from, side, found);
+        for found in found.iter().filter(|found| found.begins_overlap()) {
+            self.log.entries.push(Entry::Entered(self.reader.meeting(from, side, found)));
+            self.reader.set_inside(found.with);
+        }
+        self.log.footprints.extend(self.body.kind.trail.map(|_| (self.at, side)));
+        (self.at, self.turn.pixel) = (from + side.step(), AtPixel::default());
+        if !self.reader.inside.is_empty() {
+            let (mover, entries) = (self.body.id, &mut self.log.entries);
+            self.reader.leave_behind(self.at, |with| entries.push(Entry::Left { mover, with }));
+        }
+    }
+
+    /// Writes down what follows from reading a strip, whether or not the step is taken.
+    #[inline(always)]
+    fn note_strip(&mut self, from: Point, side: Side, found: &[Found]) {
+        if self.body.kind.watch {
+            self.log.strips.push((self.body.id, self.reader.readout(from, side)));
+        }
+        for found in
+            found.iter().filter(|found| found.response == Response::Collect && matches!(found.with, Thing::Material(_)))
+        {
+            self.log.entries.push(Entry::Collected { meeting: self.reader.meeting(from, side, found), from });
+        }
+    }
+}
