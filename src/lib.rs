@@ -33,7 +33,9 @@
 //! `window` adds the window and its inspector, and `cli` the run flags and the program. Both are on by default.
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
+// Without the higher layers, some helpers of the lower ones have no caller.
+#![cfg_attr(not(feature = "app"), allow(dead_code))]
 
 #[cfg(feature = "app")]
 mod app;
@@ -56,7 +58,9 @@ pub use probe::{Hit, Obstacle, Overlap, Probe, Ray, RayHit, Slid, Slider, Strip,
 pub use raster::{Batch, Canvas, Grain, Paint};
 #[cfg(feature = "scenes")]
 pub use scene::{Finding, Problem, Report, Scene, SceneSource};
-pub use shape::{Circle, Ellipse, Line, Polygon, Pose, Shape, Silhouette, Sprite, Text, Triangle};
+#[cfg(feature = "text")]
+pub use shape::Text;
+pub use shape::{Circle, Ellipse, Line, Polygon, Pose, Shape, Silhouette, Sprite, Triangle};
 pub use world::{
     Backdrop, Camera, Carved, Event, Group, Input, Key, Material, MaterialId, Mover, MoverId, MoverMut, MoverRef,
     Response, Target, Thing, Touch, Walk, World, WorldProbe,

@@ -48,6 +48,7 @@ pub trait Game: Clone {
 }
 
 /// All that [`Game::update`] may depend on.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Tick<'a> {
     /// This tick's number, from 0.

@@ -37,6 +37,12 @@ pub struct App<'a, G> {
     signals: Signals,
 }
 
+impl<G> std::fmt::Debug for App<'_, G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("App").field("title", &self.title).finish_non_exhaustive()
+    }
+}
+
 type Setup<'a, G> = Box<dyn Fn(&mut Random) -> Result<G> + 'a>;
 
 impl<'a, G: Game> App<'a, G> {

@@ -34,6 +34,16 @@ pub struct Run<G> {
     world_ticked: bool,
 }
 
+impl<G: std::fmt::Debug> std::fmt::Debug for Run<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Run")
+            .field("game", &self.game)
+            .field("seed", &self.seed)
+            .field("ticks", &self.ticks)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<G: Game> Run<G> {
     /// Makes the game from `seed`, as [`App`](super::App) does.
     pub fn start(seed: u64, setup: impl FnOnce(&mut Random) -> Result<G>) -> Result<Self> {

@@ -121,7 +121,9 @@ impl Outline {
         };
         let length = (1..=RUN).take_while(is_straight).count();
         let inward = fit(self.walls[..=length].iter());
-        let ends_at_corner = length < RUN && {
+        // A corner at the very end of the longest run matters only to a level face, whose normal must be exact.
+        let is_level = || self.walls[..=RUN - OVERRUN].iter().all(|&wall| wall == first);
+        let ends_at_corner = (length < RUN || is_level()) && {
             (length + 1..=length + BEYOND).for_each(|index| _ = self.wall(index, is_blocked));
             fit(self.walls[length + 1..=length + BEYOND].iter()).dot(inward) < CORNER
         };

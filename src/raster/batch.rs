@@ -8,10 +8,11 @@ use super::command::{Command, Fill, Op, Source};
 use super::queue::Queue;
 use crate::base::{Point, Rect};
 use crate::color::Color;
-use crate::shape::{Circle, Mask, Opacity, Shape, Sprite, Stencil, Text};
+use crate::shape::{Circle, Mask, Opacity, Shape, Sprite, Stencil};
 
 /// What a draw does to the pixels that it covers. Calls that take one also take a colour, as `Over`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Paint {
     /// Blends the colour over them.
     Over(Color),
@@ -46,6 +47,12 @@ pub struct Batch<'c, 'l> {
     pub(super) layers: Vec<&'l Canvas<'l>>,
 }
 
+impl std::fmt::Debug for Batch<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Batch").field("bounds", &self.queue.bounds()).finish_non_exhaustive()
+    }
+}
+
 impl<'l> Batch<'_, 'l> {
     /// As [`Canvas::clear`].
     pub fn clear(&mut self, color: Color) {
@@ -64,6 +71,7 @@ impl<'l> Batch<'_, 'l> {
             Shape::Circle(circle) => self.circle(circle, fill),
             _ => match ManuallyDrop::into_inner(shape) {
                 Shape::Silhouette(silhouette) => _ = self.stamp(&silhouette.stencil, silhouette.position, fill),
+                #[cfg(feature = "text")]
                 Shape::Text(text) => self.text(text, fill),
                 shape => self.traced(&shape, fill),
             },
@@ -151,7 +159,8 @@ impl<'l> Batch<'_, 'l> {
         }
     }
 
-    fn text(&mut self, text: Text, fill: Fill) {
+    #[cfg(feature = "text")]
+    fn text(&mut self, text: crate::shape::Text, fill: Fill) {
         if text.scale > super::stamps::LARGEST_TEXT {
             return self.traced(&text.into(), fill);
         }

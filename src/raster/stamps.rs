@@ -1,12 +1,13 @@
 //! Masks of the small shapes that programs draw over and over: round dots and letters.
 
-use crate::base::{Point, Rect};
-use crate::shape::{Circle, Glyph, Mask, Shape};
+use crate::base::Point;
+use crate::shape::{Circle, Mask, Shape};
 
 /// The largest diameter that is kept, in pixels.
 const LARGEST_CIRCLE: i32 = 128;
 const CIRCLE_KEYS: usize = 4 * (LARGEST_CIRCLE as usize + 1);
 /// The largest scale of text that is kept.
+#[cfg(feature = "text")]
 pub(super) const LARGEST_TEXT: u16 = 8;
 
 /// Made from the shapes' own spans on first use. Only so many are possible, so none is ever dropped.
@@ -44,11 +45,12 @@ impl Stamps {
     }
 
     #[inline]
-    pub fn glyph(&mut self, glyph: Glyph) -> u32 {
+    #[cfg(feature = "text")]
+    pub fn glyph(&mut self, glyph: crate::shape::Glyph) -> u32 {
         // Characters beyond the font all look alike.
         let key = CIRCLE_KEYS + usize::from(glyph.scale) * 0x101 + (glyph.character as usize).min(0x100);
         self.kept(key, || {
-            let mut mask = Mask::new(Rect::from(glyph.size()));
+            let mut mask = Mask::new(glyph.size().into());
             glyph.spans(Point::ZERO, mask.bounds(), &mut |span| mask.insert(span));
             mask.trimmed(Point::ZERO)
         })

@@ -1,5 +1,6 @@
 //! Where a scene comes from.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use super::starter::{Detail, Starter};
 use super::{Report, Scene};
 use crate::base::draft::Draft;
 use crate::base::error::ensure;
-use crate::base::files::read_text;
+use crate::base::files::{decode_text, read_text};
 use crate::base::picture::Picture;
 use crate::base::{Error, Random, Result};
 use crate::color::Color;
@@ -31,7 +32,7 @@ use crate::color::Color;
 pub struct SceneSource {
     path: PathBuf,
     text: Option<String>,
-    pictures: Vec<(String, &'static [u8])>,
+    pictures: Vec<(String, Cow<'static, [u8]>)>,
     paper: Option<Color>,
 }
 
@@ -46,9 +47,21 @@ impl SceneSource {
         Self { text: Some(text.into()), ..Self::file(path) }
     }
 
+    /// A scene file or a picture that is in memory, as `include_bytes!` gives it. The end of `path` says which.
+    ///
+    /// # Errors
+    /// If a scene file is not text.
+    pub fn bytes(path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
+        let (source, bytes) = (Self::file(&path), bytes.into());
+        if source.is_picture() {
+            return Ok(Self { pictures: vec![(source.file_name(), bytes)], ..source });
+        }
+        Ok(Self::text(&path, decode_text(bytes.into_owned(), path.as_ref())?))
+    }
+
     /// Supplies a picture that the scene names, such as one from `include_bytes!`, in place of a file.
     pub fn with_picture(mut self, name: impl Into<String>, bytes: &'static [u8]) -> Self {
-        self.pictures.push((name.into(), bytes));
+        self.pictures.push((name.into(), bytes.into()));
         self
     }
 
@@ -85,9 +98,19 @@ impl SceneSource {
         self.text.is_none() && !self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
+    fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// The picture of this name, if it is in memory. Errors call it `path`.
+    fn supplied(&self, name: &str, path: &Path) -> Option<Result<Picture>> {
+        let (_, bytes) = self.pictures.iter().find(|(known, _)| known == name)?;
+        Some(Picture::decode(Cursor::new(bytes), path))
+    }
+
     fn starter(&self, detail: Detail) -> Result<(Starter, Level)> {
-        let level = Level::new(Picture::open(&self.path)?)?;
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = self.file_name();
+        let level = Level::new(self.supplied(&name, &self.path).unwrap_or_else(|| Picture::open(&self.path))?)?;
         let starter =
             Starter::new(&level, &name, self.paper, detail).map_err(|cause| Error::content(&self.path, cause))?;
         Ok((starter, level))
@@ -104,7 +127,8 @@ impl SceneSource {
         } else {
             read_text(&self.path)?
         };
-        files.extend(self.text.is_none().then(|| self.path.clone()));
+        let is_supplied = self.text.is_some() || self.pictures.iter().any(|(name, _)| *name == self.file_name());
+        files.extend((!is_supplied).then(|| self.path.clone()));
         let mut built = build(&mut Reader { source: self, text: &text, files, ready }, random)?;
         built.scene.assumptions.splice(..0, assumptions);
         Ok(built)
@@ -144,8 +168,8 @@ impl Reader<'_> {
     pub fn picture(&mut self, name: &Spanned<String>) -> Result<Picture> {
         // A scene that was written on Windows has its separators.
         let path = self.path().with_file_name("").join(name.as_ref().replace('\\', "/"));
-        let picture = match self.source.pictures.iter().find(|(known, _)| known == name.as_ref()) {
-            Some((_, bytes)) => Picture::decode(Cursor::new(bytes), &path),
+        let picture = match self.source.supplied(name.as_ref(), &path) {
+            Some(picture) => picture,
             None => Picture::open(&path).inspect(|_| self.files.push(path)),
         };
         self.blame(name, picture)

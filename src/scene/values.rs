@@ -105,7 +105,7 @@ checked!(Place(Point), |pair: List<Whole, 2>| Ok(Point::new(pair.0[0].0, pair.0[
 checked!(Vector(Vec2), |pair: List<Number, 2>| Ok(Vec2::new(pair.0[0].0, pair.0[1].0)));
 checked!(Extent(Size), |pair: Place| {
     let size = Size::new(pair.0.x, pair.0.y);
-    crate::limits::check_size(size).map(|()| size).map_err(|fault| fault.to_string())
+    crate::base::limits::check_size(size).map(|()| size).map_err(|fault| fault.to_string())
 });
 checked!(Area(Rect), |list: List<Whole, 4>| match list.0.map(|whole| whole.0) {
     [x, y, width, height] if width > 0 && height > 0 => Ok(Rect::new((x, y), (width, height))),

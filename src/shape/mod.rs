@@ -6,6 +6,7 @@ mod outline;
 mod pose;
 mod silhouette;
 mod sprite;
+#[cfg(feature = "text")]
 mod text;
 
 pub use figures::{Circle, Ellipse, Line, Polygon, Triangle};
@@ -16,7 +17,9 @@ pub use silhouette::Silhouette;
 pub(crate) use silhouette::Stencil;
 pub(crate) use sprite::Opacity;
 pub use sprite::Sprite;
+#[cfg(feature = "text")]
 pub(crate) use text::Glyph;
+#[cfg(feature = "text")]
 pub use text::Text;
 
 use crate::base::simd::with_simd;
@@ -41,7 +44,7 @@ impl Span {
 }
 
 macro_rules! shapes {
-    ($($(#[$doc:meta])* $name:ident,)+) => {
+    ($($(#[$doc:meta])* $name:ident $(if $feature:literal)?,)+) => {
         /// Anything that can be drawn or collide. Calls that take a shape take each of these as it is.
         ///
         /// A shape covers a pixel when it covers the pixel's centre. A centre exactly on the outline
@@ -49,12 +52,12 @@ macro_rules! shapes {
         #[derive(Clone, Debug)]
         #[non_exhaustive]
         pub enum Shape {
-            $($(#[$doc])* $name($name),)+
+            $($(#[$doc])* $(#[cfg(feature = $feature)])? $name($name),)+
             /// Every pixel that any of these covers.
             Union(Vec<Shape>),
         }
 
-        $(impl From<$name> for Shape {
+        $($(#[cfg(feature = $feature)])? impl From<$name> for Shape {
             #[inline(always)]
             fn from(shape: $name) -> Self {
                 Self::$name(shape)
@@ -77,7 +80,7 @@ shapes! {
     /// A polygon.
     Polygon,
     /// Bitmap text.
-    Text,
+    Text if "text",
     /// A set of pixels.
     Silhouette,
 }
@@ -93,6 +96,7 @@ impl Shape {
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Rect(rect) => *rect,
+            #[cfg(feature = "text")]
             Self::Text(text) => text.bounds(),
             Self::Silhouette(silhouette) => silhouette.bounds(),
             Self::Union(parts) => parts.iter().map(Self::bounds).fold(Rect::default(), Rect::union),
@@ -117,6 +121,7 @@ impl Shape {
     pub(crate) fn spans(&self, clip: Rect, emit: &mut dyn FnMut(Span)) {
         match self {
             Self::Rect(rect) => rect_spans(rect.intersection(clip), emit),
+            #[cfg(feature = "text")]
             Self::Text(text) => text.glyphs(clip).for_each(|(glyph, at)| glyph.spans(at, clip, emit)),
             Self::Silhouette(silhouette) => silhouette.placed().spans(clip, emit),
             Self::Union(parts) => parts.iter().for_each(|part| part.spans(clip, emit)),

@@ -41,7 +41,11 @@ impl Case {
     /// The ticks of a mover's events of one kind.
     fn when(&self, mover: &str, kind: &str) -> Vec<usize> {
         let id = self.worlds[0].find_mover(mover).unwrap();
-        let events = self.worlds.iter().enumerate().flat_map(|(tick, world)| world.events().iter().map(move |event| (tick, event)));
+        let events = self
+            .worlds
+            .iter()
+            .enumerate()
+            .flat_map(|(tick, world)| world.events().iter().map(move |event| (tick, event)));
         events.filter(|(_, event)| event.mover() == id && event.name() == kind).map(|(tick, _)| tick).collect()
     }
 }
@@ -97,7 +101,8 @@ fn a_grazing_ball_leaves_at_the_mirror_angle() {
 #[test]
 fn a_fast_ball_loops_the_loop() {
     let case = Case::play("surfaces/loop", 50);
-    let arms: Vec<Vec2> = case.track("ball").iter().map(|ball| (ball.bounds().center() - Point::new(150, 150)).into()).collect();
+    let arms: Vec<Vec2> =
+        case.track("ball").iter().map(|ball| (ball.bounds().center() - Point::new(150, 150)).into()).collect();
     assert!(arms.iter().all(|arm| arm.length() >= 92.0), "{arms:?}");
     let turned: f32 = arms.windows(2).map(|pair| pair[0].cross(pair[1]).atan2(pair[0].dot(pair[1])).to_degrees()).sum();
     assert!(turned < -270.0, "{turned}");

@@ -5,7 +5,7 @@ use pixelprobe::*;
 use crate::support::*;
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "window"))]
 fn without_a_display_or_a_command_it_does_the_main_job_and_says_so() {
     let outcome = Sandbox::new().run("");
     assert!(outcome.stdout.ends_with(
@@ -68,14 +68,33 @@ fn saved_input_replays_to_the_same_bytes_and_knows_its_scene() {
 }
 
 #[test]
-fn a_replay_of_format_1_opens_whole_and_is_written_back_the_same() -> Result<()> {
+fn a_replay_of_format_1_keeps_its_input_and_says_that_the_rules_have_changed() -> Result<()> {
     let text = include_str!("../replays/cave.replay").replace('\r', "");
-    let replay = Replay::parse("cave.replay", &text)?;
-    assert_eq!(replay.to_string(), text);
-    let run = Run::replay(&replay, |random| Scene::open(in_project("assets/cave.toml"), random))?;
-    assert!(run.game().world.players().all(|hero| hero.has_finished()));
-    let later = Replay::parse("new.replay", "format = 2\nnovelty = 1").unwrap_err().to_string();
-    assert_eq!(later, "new.replay:1: this replay has format 2, and this version reads format 1");
+    let migrated = Replay::parse("cave.replay", &text)?.to_string();
+    assert_eq!(migrated, text.replace("format = 1\nfingerprint = \"0a8afcebe3dc69e0\"", "format = 2\nrules = 1"));
+    assert_eq!(Replay::parse("cave.replay", &migrated)?.to_string(), migrated);
+
+    let sandbox = Sandbox::new();
+    sandbox.write("old", text);
+    let outcome = sandbox.run("run cave --headless --replay old");
+    assert!(outcome.status == 0 && outcome.stdout.contains("end after 1284 ticks"));
+    assert_eq!(outcome.stderr.lines().filter(|line| line.contains("rules of motion have changed")).count(), 1);
+    sandbox.play("cave --ticks 5 --save-input new");
+    assert!(!sandbox.run("run cave --headless --replay new").stderr.contains("rules"));
+
+    let later = Replay::parse("new.replay", "format = 3\nnovelty = 1").unwrap_err().to_string();
+    assert_eq!(later, "new.replay:1: this replay has format 3, and this version reads formats 1 to 2");
+    Ok(())
+}
+
+#[test]
+fn a_long_replay_is_read_whole_and_its_faults_have_their_lines() -> Result<()> {
+    let inputs: String =
+        (0..30_000).map(|tick| format!("  {{ tick = {tick}, mouse = [{}, 1] }},\n", tick + 1)).collect();
+    let text = format!("format = 2\nrules = 2\nseed = 0\nticks = 30000\ninputs = [\n{inputs}]\n");
+    assert!(Replay::parse("long", &text)?.to_string().ends_with(&text));
+    let fault = Replay::parse("long", &text.replace("tick = 25000,", "tick = 7,")).unwrap_err().to_string();
+    assert!(fault.starts_with("long:25006: the inputs must be in order"), "{fault}");
     Ok(())
 }
 

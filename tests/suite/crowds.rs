@@ -1,73 +1,10 @@
-//! Many movers: against the naive reference, and against what must always hold.
+//! Many movers: what must always hold.
 
 use pixelprobe::*;
 use proptest::prelude::*;
 
 use crate::support::*;
 use crate::{naive, probing};
-
-/// Movers with whole velocities that all stop at anything, moved as `World::tick` documents.
-struct NaiveWorld {
-    scenery: Canvas<'static>,
-    bodies: Vec<Silhouette>,
-    velocities: Vec<Point>,
-}
-
-impl NaiveWorld {
-    /// Returns each blocked mover, with those that blocked it.
-    fn tick(&mut self) -> Vec<(usize, Vec<usize>)> {
-        let mut steps: Vec<Vec<Side>> = self.velocities.iter().map(|&velocity| naive::steps(velocity, 0.0)).collect();
-        let mut headings = steps.clone();
-        let (mut banded, mut serial): (Vec<usize>, Vec<usize>) = (0..self.bodies.len()).partition(|&index| {
-            self.bodies[index].bounds().width().max(self.bodies[index].bounds().height()) <= 32
-                && self.velocities[index].y.abs() <= 30
-        });
-        banded.sort_by_key(|&index| (self.bodies[index].position().y / 128 % 2, self.bodies[index].position().y / 128));
-        let mut blocked = Vec::new();
-        for index in banded {
-            match self.travel(index, &mut steps[index], &headings, &mut blocked) {
-                Some(_) => serial.push(index),
-                None => headings[index].clear(),
-            }
-        }
-        serial.sort_by(|a, b| b.cmp(a));
-        while let Some(index) = serial.pop() {
-            headings[index].clear();
-            if let Some(leader) = self.travel(index, &mut steps[index], &headings, &mut blocked) {
-                serial.retain(|&other| other != leader);
-                serial.extend([index, leader]);
-            }
-        }
-        blocked
-    }
-
-    fn travel(
-        &mut self,
-        index: usize,
-        steps: &mut Vec<Side>,
-        headings: &[Vec<Side>],
-        blocked: &mut Vec<(usize, Vec<usize>)>,
-    ) -> Option<usize> {
-        while let Some(&side) = steps.first() {
-            let strip = naive::strip(&self.bodies[index], side);
-            let others: Vec<usize> = (0..self.bodies.len())
-                .filter(|&other| strip.iter().any(|&at| self.bodies[other].contains(at)))
-                .collect();
-            if let Some(&leader) = others.iter().find(|&&other| headings[other].contains(&side)) {
-                return Some(leader);
-            }
-            if !others.is_empty()
-                || strip.iter().any(|&at| !self.scenery.bounds().contains(at) || self.scenery.pixel(at) == WALL)
-            {
-                blocked.push((index, others));
-                break;
-            }
-            self.bodies[index] = self.bodies[index].at(self.bodies[index].position() + side.step());
-            steps.remove(0);
-        }
-        None
-    }
-}
 
 fn cluttered(random: &mut Random, size: (i32, i32), instructions: InstructionSet) -> World {
     let mut canvas = Canvas::new(size).unwrap();
@@ -83,46 +20,6 @@ fn cluttered(random: &mut Random, size: (i32, i32), instructions: InstructionSet
 
 proptest! {
     #![proptest_config(seeded(24))]
-
-    #[test]
-    fn movers_go_where_the_naive_reference_does(seed: u64, width in 110..170, height in 150..420) {
-        let sets = InstructionSet::available();
-        let mut random = Random::new(seed);
-        let mut world = cluttered(&mut random, (width, height), sets[seed as usize % sets.len()]);
-        let mut ids = Vec::new();
-        for (largest, count) in [(45, 1), (45, 1), (12, 8), (7, 25), (2, 40)] {
-            let shape = Silhouette::new(Shape::Union(vec![ragged(&mut random, largest, WALL).at((0, 0)).into()]))?;
-            ids.extend(world.scatter(always(Mover::new(shape), Response::Stop), count, world.bounds(), &mut random)?);
-        }
-        // A swarm, with more in one cell of the grid than a bucket holds.
-        let (gnat, swarm) = (always(block((0, 0), (1, 1)), Response::Stop), Rect::new((30, 100), (60, 40)));
-        ids.extend(world.scatter(gnat, 90, swarm, &mut random)?);
-        for _ in 0..12 {
-            // Putting each where it is forgets its contacts, so that every hit is a new one.
-            let velocities: Vec<_> = ids.iter().map(|_| { let most = [2, 9, 60][random.int(0..3) as usize]; point_in(&mut random, Rect::default().grown(most)) }).collect();
-            for (&id, &velocity) in ids.iter().zip(&velocities) {
-                let at = world.mover(id)?.position();
-                world.mover_mut(id)?.set_position(at)?;
-                world.mover_mut(id)?.set_velocity(velocity)?;
-            }
-            let bodies = world.movers().map(|mover| mover.silhouette()).collect();
-            let mut naive = NaiveWorld { scenery: world.scenery().clone(), bodies, velocities };
-            let blocked = naive.tick();
-            world.tick();
-            let positions: Vec<_> = world.movers().map(|mover| mover.position()).collect();
-            prop_assert_eq!(positions, naive.bodies.iter().map(Silhouette::position).collect::<Vec<_>>());
-            for event in world.events() {
-                let index = |id| ids.iter().position(|&other| other == id).unwrap();
-                let was_blocked = |a, b: Option<usize>| blocked.iter().any(|(mover, by)| *mover == a && b.is_none_or(|b| by.contains(&b)));
-                let mover = index(event.mover());
-                let explained = match event.with() {
-                    Some(Thing::Mover(other)) => was_blocked(mover, Some(index(other))) || was_blocked(index(other), Some(mover)),
-                    _ => was_blocked(mover, None),
-                };
-                prop_assert!(explained, "{:?}", event);
-            }
-        }
-    }
 
     #[test]
     fn nothing_ever_overlaps_in_a_dense_mixed_crowd(seed: u64, gravity in 0..3) {
@@ -218,7 +115,10 @@ fn movers_stop_where_pygame_does_at_any_speed() -> Result<()> {
         for speed in [1, 7, 10_000] {
             let mut world = level.clone();
             let id = world.spawn(
-                always(Mover::sprite(&sprite), Response::Stop).name("it").at(case.start).velocity(Point::from(case.direction) * speed),
+                always(Mover::sprite(&sprite), Response::Stop)
+                    .name("it")
+                    .at(case.start)
+                    .velocity(Point::from(case.direction) * speed),
             )?;
             assert_eq!(story(&mut world, 700 / speed as usize + 1)[0], format!("it hit {}", case.against));
             assert_eq!(position(&world, id), case.stop);

@@ -1,5 +1,6 @@
 //! Everything that can be tested without a window, as one binary so that it links once.
 
+mod architecture;
 mod bad_input;
 mod built_in;
 mod cases;
@@ -11,17 +12,22 @@ mod crowds;
 mod desktop;
 mod drawing;
 mod levels;
+mod library;
+mod model;
 mod naive;
 mod outputs;
 mod picture_files;
 mod platforming;
 mod probing;
+mod pushing;
 mod recording;
 mod responses;
+mod saving;
 mod scene_files;
 mod shapes;
 mod support;
 mod surfaces;
 mod terrain;
+mod walking;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;

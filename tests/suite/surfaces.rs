@@ -43,7 +43,11 @@ fn shape(kind: u8, radius: i32, center: Vec2) -> Silhouette {
 
 /// A mover that is about to meet the middle of a wall with this normal, at this velocity.
 fn approach(world: &mut World, (kind, radius): (u8, i32), normal: Vec2, velocity: Vec2, response: Response) -> MoverId {
-    let far = shape(kind, radius, MIDDLE + normal * 90.0 - normal.perpendicular() * (150.0 * velocity.dot(normal.perpendicular()).signum()));
+    let far = shape(
+        kind,
+        radius,
+        MIDDLE + normal * 90.0 - normal.perpendicular() * (150.0 * velocity.dot(normal.perpendicular()).signum()),
+    );
     let touching = world.probe().sweep(&far, (normal * -200.0).round()).position;
     let mover = Mover::new(far.at(touching + (normal * 3.0).round())).velocity(velocity);
     world.spawn(mover.on(Target::Scenery, response).on(Target::Edge, Response::Stop)).unwrap()
@@ -255,7 +259,9 @@ proptest! {
 
 #[test]
 fn a_level_or_upright_wall_gives_an_exact_normal() {
-    for (side, kind, radius) in Side::ALL.into_iter().flat_map(|side| (2..=40).map(move |radius| (side, radius as u8, radius))) {
+    for (side, kind, radius) in
+        Side::ALL.into_iter().flat_map(|side| (2..=40).map(move |radius| (side, radius as u8, radius)))
+    {
         let normal = Vec2::from(side);
         let mut world = slant(normal, radius % 2 == 0);
         approach(&mut world, (kind, radius), normal, normal.rotated(130.0) * 3.0, Response::Bounce);

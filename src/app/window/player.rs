@@ -50,7 +50,7 @@ impl<'a, G: Game> Player<'a, G> {
 
     fn interval(&self) -> Duration {
         let rate =
-            self.timeline.run.game.tick_rate().clamp(0.01, crate::limits::TICK_RATE) * 2_f64.powi(self.doublings);
+            self.timeline.run.game.tick_rate().clamp(0.01, crate::base::limits::TICK_RATE) * 2_f64.powi(self.doublings);
         Duration::try_from_secs_f64(1.0 / rate).unwrap_or(MOST_BEHIND)
     }
 

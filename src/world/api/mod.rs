@@ -80,6 +80,11 @@ impl World {
         tick::run(&mut self.state, &mut self.report, &mut self.scratch);
     }
 
+    /// Whether the last tick had enough work to share among the threads of the pool. A smaller one stays on the caller's.
+    pub fn was_tick_shared(&self) -> bool {
+        self.report.was_shared
+    }
+
     /// Whether nothing will happen until something is changed from outside.
     pub fn is_at_rest(&self) -> bool {
         self.state.strikes.is_empty() && tick::is_at_rest(&self.state.movers, self.state.gravity)

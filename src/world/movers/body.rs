@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
 use super::form::{Form, Look};
 use super::kind::Kind;
+use super::stall::Stall;
 use crate::base::geometry::Sides;
 use crate::base::{Point, Rect, Side, Vec2};
 use crate::color::Color;
@@ -62,8 +63,8 @@ pub(crate) struct Body {
     braced: AtomicU8,
     pub status: Status,
     pub visible: bool,
-    /// Whether the next tick must begin by looking at what it is in.
-    pub unsettled: bool,
+    /// Whether it must take a turn before it may rest again, since something near it has changed.
+    pub woken: bool,
 
     pub lead: Shared<Point>,
     pub velocity: Shared<Vec2>,
@@ -72,8 +73,8 @@ pub(crate) struct Body {
 
     pub id: MoverId,
     pub mass: f32,
-    /// Whether it must take a turn before it may rest again, since something near it has changed.
-    pub woken: bool,
+    /// Whether the next tick must begin by looking at what it is in.
+    pub unsettled: bool,
     /// The position and velocity that a respawn restores.
     pub home: (Point, Vec2),
 }
@@ -100,6 +101,7 @@ pub(crate) struct Extra {
     /// A hash of the scenery round it when no way out was found.
     pub buried_in: Option<u64>,
     pub crushed_at: Option<Point>,
+    pub stall: Stall,
     /// Where it was when it laid the trail that it still touches.
     pub fresh_trail: Vec<Point>,
     pub pose: Pose,
@@ -162,6 +164,7 @@ impl Extra {
         overlaps: Vec::new(),
         buried_in: None,
         crushed_at: None,
+        stall: Stall::NONE,
         fresh_trail: Vec::new(),
         pose: Pose::UPRIGHT,
         frame: 0,

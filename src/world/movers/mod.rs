@@ -7,6 +7,7 @@ pub(super) mod grid;
 pub(super) mod kind;
 pub(super) mod mover;
 mod slots;
+pub(super) mod stall;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -206,6 +207,7 @@ impl Movers {
         if travel.velocity != velocity {
             travel.restart(velocity);
             body.set_travel(travel);
+            self.bodies[slot].extra.iter_mut().for_each(|extra| extra.stall = stall::Stall::NONE);
             self.wake(slot);
         }
     }

@@ -59,7 +59,8 @@ impl Recorder<'_> {
     fn record(&mut self, entry: &Entry) {
         match *entry {
             Entry::Touched(ref touch) => {
-                let is_news = touch.is_hit && self.pending.reported.is_news(touch.meeting.mover, touch.meeting.with, touch.normal);
+                let is_news = touch.is_hit
+                    && self.pending.reported.is_news(touch.meeting.mover, touch.meeting.with, touch.normal);
                 self.touch(touch, touch.meeting, 1.0, is_news);
                 if let Some(theirs) = touch.meeting.reversed() {
                     self.touch(touch, theirs, -1.0, is_news);
@@ -122,6 +123,8 @@ impl Recorder<'_> {
         match extra.find_overlap(with) {
             Err(place) => extra.overlaps.insert(place, (with, response)),
             Ok(place) if extra.overlaps[place].1 == response => return,
+            // A walker's response differs from side to side.
+            Ok(place) if extra.overlaps[place].1.only_deflects() && response.only_deflects() => return,
             // Its response has been changed, so the old overlap ends and a new one begins.
             Ok(place) => {
                 let was_passing = std::mem::replace(&mut extra.overlaps[place].1, response) == Response::Pass;

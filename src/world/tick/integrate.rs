@@ -13,28 +13,42 @@ use crate::world::movers::body::{Body, Status};
 use crate::world::scenery::Scenery;
 
 /// Sets off every awake mover but the platforms, which have moved already.
-pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, schedule: &mut Schedule) {
+pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u64, schedule: &mut Schedule) {
     schedule.reset(scenery.bounds());
     let mut next = 0;
     loop {
-        let Movers { awake, bodies, .. } = &*movers;
+        let Movers { awake, bodies, .. } = &mut *movers;
         // In a crowd nearly all are ballistic, and this short loop is all that they need.
         let exception = with_simd!(scenery.canvas.instructions, _ => {
             let mut slots = awake.iter_from(next);
             loop {
                 let Some(slot) = slots.next() else { break None };
-                let body = &bodies[slot];
+                let body = &mut bodies[slot];
                 if !body.is_ballistic() || body.velocity.get() == Vec2::ZERO {
                     break Some(slot);
                 }
+                body.woken = false;
                 schedule.add_ballistic(slot, body, accelerate(body, gravity));
             }
         });
         let Some(slot) = exception else { return };
         if !movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot) {
+            note_stall(&mut movers.bodies[slot], tick);
             schedule.add(&movers.bodies[slot]);
         }
         next = slot + 1;
+    }
+}
+
+/// A mover that lies on the scenery alone may be creeping down a gentle slope, which is no stall.
+fn note_stall(body: &mut Body, tick: u64) {
+    let Some(extra) = &mut body.extra else { return };
+    let is_on_a_mover = extra.contacts.iter().any(|contact| contact.with.mover().is_some());
+    let is_on_a_slant = extra.contacts.iter().any(|contact| contact.normal.is_slanted());
+    if is_on_a_slant && (is_on_a_mover || extra.contacts.len() > 1) {
+        extra.stall.count(body.position.get(), tick);
+    } else {
+        extra.stall.lapse(tick);
     }
 }
 
@@ -52,8 +66,8 @@ fn accelerate(body: &Body, gravity: Vec2) -> Travel {
 pub(super) fn start(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, slot: usize) -> bool {
     let is_animated = movers.bodies[slot].status == Status::Moving && animate(scenery, movers, gravity, slot);
     let body = &mut movers.bodies[slot];
-    let was_woken = std::mem::take(&mut body.woken);
-    if body.status != Status::Moving || rests(body, gravity) && !was_woken {
+    let may_fall = std::mem::take(&mut body.woken) && body.gravity(gravity) != Vec2::ZERO;
+    if body.status != Status::Moving || rests(body, gravity) && !may_fall {
         if !is_animated {
             movers.awake.remove(slot);
         }
@@ -83,7 +97,10 @@ fn rests(body: &Body, gravity: Vec2) -> bool {
 /// Brings a walker towards its walking speed, and counts down what lasts a few ticks.
 fn apply_controls(body: &mut Body, gravity: Vec2) {
     let mut travel = body.travel();
-    let Some(controls) = body.extra.as_mut().map(|extra| &mut extra.controls) else { return };
+    if body.extra.is_none() && body.kind.walk.is_none() {
+        return;
+    }
+    let controls = &mut body.extra_mut().controls;
     let (walking, grip) = (controls.walking, controls.grip * controls.strength());
     controls.stunned = controls.stunned.saturating_sub(1);
     controls.coyote = controls.coyote.saturating_sub(1);

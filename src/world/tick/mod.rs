@@ -10,8 +10,8 @@ mod fast_path;
 mod integrate;
 mod log;
 mod platforms;
-pub(super) mod reshape;
 mod reported;
+pub(super) mod reshape;
 mod respond;
 mod room;
 mod schedule;
@@ -33,6 +33,7 @@ use crate::world::thing::MoverId;
 pub(super) struct Report {
     pub events: Vec<Event>,
     pub strips: Vec<(MoverId, Strip)>,
+    pub was_shared: bool,
 }
 
 /// Memory that is kept only so that a tick need not allocate, or estimate a surface again.
@@ -64,8 +65,8 @@ pub(super) fn run(state: &mut State, report: &mut Report, scratch: &mut Scratch)
     platforms::run(scenery, movers, gravity, log);
     contacts::run(scenery, movers, [&mut *log], pending, report);
 
-    integrate::run(scenery, movers, gravity, schedule);
-    schedule.run_stripes(scenery, movers, gravity);
+    integrate::run(scenery, movers, gravity, *ticks, schedule);
+    report.was_shared = schedule.run_stripes(scenery, movers, gravity);
     schedule.run_the_rest(scenery, movers, gravity, log);
     contacts::run(scenery, movers, schedule.logs().chain([log]), pending, report);
 

@@ -35,7 +35,8 @@ impl Reported {
         }
         let latest = &mut self.latest[slot as usize];
         let earlier = Some(*latest).filter(|&index| self.hits.get(index as usize).is_some_and(|hit| hit.slot == slot));
-        let mut chain = std::iter::successors(earlier, |&index| self.hits[index as usize].earlier).map(|index| &self.hits[index as usize]);
+        let mut chain = std::iter::successors(earlier, |&index| self.hits[index as usize].earlier)
+            .map(|index| &self.hits[index as usize]);
         if chain.any(|hit| hit.with == with && Contact::are_alike(hit.normal, normal)) {
             return false;
         }

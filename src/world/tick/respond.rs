@@ -10,6 +10,8 @@ use crate::world::rules;
 
 /// A bounce that would lift a mover by fewer pixels than this is no bounce. Without that, none would ever rest.
 const LEAST_HOP: f32 = 2.0;
+/// A damped bounce off a wall or ceiling needs the speed of a hop this high, or it would rattle in a gap for ever.
+const LEAST_REBOUND: f32 = 0.05;
 
 /// A mover at the moment of a contact.
 #[derive(Clone, Copy)]
@@ -58,7 +60,8 @@ pub(super) fn off_wall(response: Response, motion: Motion, wall: Wall) -> Outcom
             // A tick's velocity is the true one at its middle. Using the one at the contact keeps the energy exact.
             let closing = (wall.velocity - velocity - gravity * (0.5 - time_left)).dot(normal);
             let (parting, pull) = (closing * wall.restitution, -gravity.dot(normal));
-            if parting > 0.0 && parting * parting >= 2.0 * LEAST_HOP * pull {
+            let least = if wall.restitution < 1.0 { LEAST_REBOUND * gravity.length() } else { 0.0 };
+            if parting > 0.0 && parting * parting >= 2.0 * (LEAST_HOP * pull).max(least) {
                 let change = (closing + parting) / normal.length_squared();
                 return Outcome { velocity: limited(velocity + normal * change), parts: true };
             }

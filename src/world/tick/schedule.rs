@@ -72,8 +72,9 @@ impl Schedule {
         }
     }
 
-    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) {
-        let [stripes @ .., idle, far] = &mut self.stripes[..] else { return };
+    /// Returns whether there was enough work to share among threads.
+    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) -> bool {
+        let [stripes @ .., idle, far] = &mut self.stripes[..] else { return false };
         idle.slots.clear();
         self.rest.extend(far.slots.drain(..).map(Turn::new));
         let work = stripes.iter().map(|stripe| stripe.slots.len()).sum::<usize>() + self.extra_work;
@@ -86,6 +87,7 @@ impl Schedule {
             });
         }
         stripes.iter_mut().for_each(|stripe| self.rest.append(&mut stripe.paused));
+        work >= WORK_FOR_THREADS
     }
 
     pub fn run_the_rest(&mut self, scenery: &mut Scenery, movers: &mut Movers, gravity: Vec2, log: &mut Log) {

@@ -66,7 +66,8 @@ impl<S: Simd> Stepper<'_, S> {
     fn touch(&mut self, from: Point, side: Side, found: &Found, cause: Cause, arrival: Vec2) -> bool {
         let (body, stage) = (self.body, self.reader.stage);
         let (meeting, level) = (self.reader.meeting(from, side, found), Vec2::from(side.opposite()));
-        let (is_level, slides) = (cause == Cause::Wedge || rules::takes_surfaces_as_level(body), found.response == Response::Slide);
+        let (is_level, slides) =
+            (cause == Cause::Wedge || rules::takes_surfaces_as_level(body), found.response == Response::Slide);
         let surface = match found.with {
             // No hit will come of it, so nobody needs the estimate.
             with if is_level && slides && body.extra().contact_like(with, level).is_some() => level,
@@ -75,7 +76,9 @@ impl<S: Simd> Stepper<'_, S> {
         };
         let normal = if is_level { level } else { surface };
         let other = found.with.mover().map(|id| &stage.bodies[id.slot()]);
-        let motion = Motion { velocity: self.travel.velocity, gravity: self.gravity(), time_left: self.time_left };
+        // What it leans on has taken up this tick's gravity, so its velocity is the same all through the tick.
+        let time_left = if self.turn.braced.is_empty() { self.time_left } else { 0.5 };
+        let motion = Motion { velocity: self.travel.velocity, gravity: self.gravity(), time_left };
         let (restitution, friction) = rules::restitution_and_friction(stage.scenery, stage.bodies, body, found.with);
         let velocity =
             other.map_or(Vec2::ZERO, |other| respond::felt_velocity(other, other.velocity.get(), found.response));
@@ -85,7 +88,10 @@ impl<S: Simd> Stepper<'_, S> {
             (motion.velocity - velocity, !found.response.keeps_going() || meeting.responses[1] == Response::Merge);
         let closing = -relative.dot(normal);
         let is_leaning = cause == Cause::Follow && closing > -GRAZING * relative.length();
-        let is_hit = closing > 0.0 || (velocity - arrival).dot(normal) > 0.0 || is_leaning || halts && (other.is_none() || relative.towards(side) > 0.0);
+        let is_hit = closing > 0.0
+            || (velocity - arrival).dot(normal) > 0.0
+            || is_leaning
+            || halts && (other.is_none() || relative.towards(side) > 0.0);
         let outcome = match other {
             _ if !is_hit => respond::Outcome { velocity: motion.velocity, parts: false },
             Some(other) => {
@@ -106,6 +112,7 @@ impl<S: Simd> Stepper<'_, S> {
         let friction = friction.or(rolls.then_some(ROLLING_RESISTANCE)).unwrap_or(0.0);
         let before =
             self.turn.surface.replace(Surface { normal, velocity, friction, is_firm, has_parted: outcome.parts });
+        self.turn.has_met_a_slant |= normal.is_slanted();
         self.turn.energy = self.turn.energy.after(is_elastic, !outcome.parts && normal.is_slanted());
         self.travel.redirect(outcome.velocity, self.time_left);
         if is_hit && !outcome.parts {

@@ -66,6 +66,7 @@ pub(super) struct Turn {
     surface: Option<slide::Surface>,
     energy: slide::Energy,
     braced: Sides,
+    has_met_a_slant: bool,
     /// How many steps have been blocked.
     blocks: u32,
     pixel: AtPixel,
@@ -289,10 +290,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
         if let Some(walk) = self.body.kind.walk {
             self.prepare_stride(walk, side);
         }
-        let from = self.origin(side);
-        if from != self.at && (self.is_in_stripe && !side.is_horizontal() || !self.log.footprints.is_empty()) {
-            return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
-        }
+        let from = self.origin_in_reach(side)?;
         let mut found = self.reader.read(from, side);
         if let Some(leader) = found.iter().filter_map(|found| self.leader(found, side)).next() {
             return Err(Interrupt::Paused(Pause::Behind(leader)));
@@ -332,6 +330,16 @@ impl<'a, S: Simd> Stepper<'a, S> {
     #[inline(always)]
     fn origin(&self, side: Side) -> Point {
         self.body.step_origin(self.at, side, self.reader.frame())
+    }
+
+    /// As [`Self::origin`], but it pauses if wrapping would take it out of its stripe, or onto a trail not yet laid.
+    #[inline(always)]
+    fn origin_in_reach(&self, side: Side) -> Flow<Point> {
+        let from = self.origin(side);
+        if from != self.at && (self.is_in_stripe && !side.is_horizontal() || !self.log.footprints.is_empty()) {
+            return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
+        }
+        Ok(from)
     }
 
     /// Takes a step that is not along its path, unless it is blocked. Such a step never wraps or pushes.

@@ -5,7 +5,7 @@ use super::strips::any_blocks;
 use super::{Flow, Interrupt, Pause, Stepper};
 use crate::base::simd::Simd;
 use crate::base::{Point, Side, Vec2};
-use crate::probe::travel::{UNIT, units};
+use crate::probe::travel::{Travel, UNIT, units};
 use crate::world::thing::Thing;
 use crate::world::tick::respond::{self, Motion};
 
@@ -52,6 +52,10 @@ impl<S: Simd> Stepper<'_, S> {
             self.turn.leaning = is_grounded.then_some(Side::Down);
             return Ok(());
         }
+        if self.has_stalled() && self.is_slow() {
+            self.come_to_rest();
+            return Err(Interrupt::Halted);
+        }
         for contact in &self.body.extra().contacts {
             let side = contact.side;
             if self.travel.velocity.dot(contact.normal) >= 0.0
@@ -59,7 +63,7 @@ impl<S: Simd> Stepper<'_, S> {
             {
                 continue;
             }
-            let mut found = self.reader.read(self.origin(side), side);
+            let mut found = self.reader.read(self.origin_in_reach(side)?, side);
             let is_over_a_stair = !any_blocks(&found)
                 && contact.normal.is_slanted()
                 && self.reader.is_blocked(self.at + side.step(), side);
@@ -116,16 +120,17 @@ impl<S: Simd> Stepper<'_, S> {
 
     #[inline(always)]
     pub(super) fn end_travel(&mut self) {
-        self.travel.finish();
+        let lost = self.travel.finish();
         if let Some(surface) =
             self.turn.surface.filter(|surface| surface.friction > 0.0 || self.gravity() != Vec2::ZERO)
         {
-            self.end_travel_on(surface);
+            self.end_travel_on(surface, lost);
         }
     }
 
+    /// Ends a turn in which it has met something, and `lost` some of its travel to that.
     #[inline(never)]
-    fn end_travel_on(&mut self, surface: Surface) {
+    fn end_travel_on(&mut self, surface: Surface, lost: Vec2) {
         let (gravity, down) = (self.gravity(), self.body.down(self.reader.stage.gravity));
         if self.turn.energy == Energy::Drifted {
             self.restore_energy();
@@ -134,17 +139,38 @@ impl<S: Simd> Stepper<'_, S> {
             let motion = Motion { velocity: self.travel.velocity, gravity, time_left: 0.0 };
             self.travel.velocity = respond::after_friction(motion, surface.normal, surface.velocity, surface.friction);
         }
-        if gravity == Vec2::ZERO || surface.has_parted || !surface.is_firm || self.body.kind.walk.is_some() {
+        if gravity == Vec2::ZERO || !self.turn.has_met_a_slant {
             return;
         }
-        if self.travel.velocity.length_squared() < 2.0 * gravity.length() && self.is_in_a_hollow(down) {
-            self.travel.velocity = Vec2::ZERO;
+        let velocity = self.travel.velocity;
+        // A fall that is blocked must not gather speed, whatever the normals say.
+        let has_stayed = self.turn.start.is_some_and(|(start, _)| start == self.at);
+        if has_stayed && !self.is_slow() && lost.towards(down) > 0.0 {
+            self.travel.velocity = velocity.with_towards(down, (velocity.towards(down) - lost.towards(down)).max(0.0));
         }
-        // Held between two steep faces, it may not have read what is under it.
-        if self.travel.velocity == Vec2::ZERO && (self.turn.braced.contains(down) || !self.shift(down)) {
+        let may_rest = !self.turn.braced.is_empty() && (!surface.has_parted || self.turn.energy == Energy::Exchanged);
+        let is_still = self.travel.velocity == Vec2::ZERO;
+        if self.has_stalled() || may_rest && (is_still || self.is_slow() && self.is_in_a_hollow(down)) {
+            self.come_to_rest();
+        }
+    }
+
+    /// Stops it. Held between two steep faces, it may not have read what is under it.
+    fn come_to_rest(&mut self) {
+        let down = self.body.down(self.reader.stage.gravity);
+        self.travel = Travel { velocity: Vec2::ZERO, lead: down.step() * UNIT };
+        if self.turn.braced.contains(down) || !self.shift(down) {
             self.turn.braced.insert(down);
-            self.travel.lead = down.step() * UNIT;
         }
+    }
+
+    /// Whether it is too slow to rise by a pixel.
+    fn is_slow(&self) -> bool {
+        self.travel.velocity.length_squared() < 2.0 * self.gravity().length()
+    }
+
+    fn has_stalled(&self) -> bool {
+        self.body.extra().stall.holds(self.at, self.gravity())
     }
 
     /// Whether it stands on a slope down which there is nowhere to go: the way is blocked, or leads uphill again.
