@@ -24,7 +24,11 @@ pub(crate) fn estimate_normal(at: Point, side: Side, mut is_blocked: impl FnMut(
     let mut halves = side.across().map(|ahead| Outline::new(at, side, ahead));
     let mut face = 1;
     for half in &mut halves {
-        face += (1..=REACH - face).take_while(|&index| half.wall(index, &mut is_blocked) == side).count();
+        // Iterator adaptors are not always inlined, which would take `is_blocked` out of the caller's instruction set.
+        let mut index = 1;
+        while face < REACH && half.wall(index, &mut is_blocked) == side {
+            (face, index) = (face + 1, index + 1);
+        }
     }
     if face >= REACH {
         return side.opposite().into();
@@ -35,7 +39,7 @@ pub(crate) fn estimate_normal(at: Point, side: Side, mut is_blocked: impl FnMut(
     }
     let widths = widths(runs, side);
     for (half, width) in halves.iter_mut().zip(widths) {
-        (1..=width).for_each(|index| _ = half.wall(index, &mut is_blocked));
+        half.trace(width, &mut is_blocked);
     }
     let normal = -fit(halves[0].walls[1..=widths[0]].iter().rev().chain(&halves[1].walls[..=widths[1]]));
     if normal.towards(side) < 0.0 { normal } else { side.opposite().into() }
@@ -113,18 +117,28 @@ impl Outline {
     }
 
     #[inline(always)]
+    fn trace(&mut self, edges: usize, is_blocked: &mut impl FnMut(Point, Side) -> bool) {
+        while self.traced < edges {
+            self.wall(self.traced + 1, is_blocked);
+        }
+    }
+
+    #[inline(always)]
     fn straight_run(&mut self, is_blocked: &mut impl FnMut(Point, Side) -> bool) -> Run {
         let (first, mut second, mut segment) = (self.walls[0], None, Segment::new());
-        let is_straight = |&index: &usize| {
-            let wall = self.wall(index, is_blocked);
-            (wall == first || *second.get_or_insert(wall) == wall) && segment.extend(wall != first)
-        };
-        let length = (1..=RUN).take_while(is_straight).count();
+        let mut length = 0;
+        while length < RUN {
+            let wall = self.wall(length + 1, is_blocked);
+            if wall != first && *second.get_or_insert(wall) != wall || !segment.extend(wall != first) {
+                break;
+            }
+            length += 1;
+        }
         let inward = fit(self.walls[..=length].iter());
         // A corner at the very end of the longest run matters only to a level face, whose normal must be exact.
         let is_level = || self.walls[..=RUN - OVERRUN].iter().all(|&wall| wall == first);
         let ends_at_corner = (length < RUN || is_level()) && {
-            (length + 1..=length + BEYOND).for_each(|index| _ = self.wall(index, is_blocked));
+            self.trace(length + BEYOND, is_blocked);
             fit(self.walls[length + 1..=length + BEYOND].iter()).dot(inward) < CORNER
         };
         Run { length, inward, ends_at_corner }

@@ -33,7 +33,7 @@ pub(crate) fn units(pixels: Vec2) -> Point {
 #[inline(always)]
 pub(crate) fn steps_due(lead: i32, speed: f32) -> i32 {
     let steps = lead / UNIT;
-    if steps as f32 * speed > 0.0 { steps } else { 0 }
+    std::hint::select_unpredictable(steps as f32 * speed > 0.0, steps, 0)
 }
 
 impl Travel {
@@ -80,6 +80,12 @@ impl Travel {
     #[inline]
     pub fn sidestep(side: Side, normal: Vec2) -> Option<Side> {
         side.across().into_iter().find(|&across| normal.towards(across) >= -normal.towards(side))
+    }
+
+    /// Whether ending the tick now would lose none of it.
+    #[inline(always)]
+    pub fn can_wait(self) -> bool {
+        self.lead.x.abs().max(self.lead.y.abs()) <= MOST_LEAD
     }
 
     /// Ends the tick. Returns the travel that was blocked for so long that it is lost, in pixels.

@@ -75,13 +75,6 @@ fn saving_at_any_tick_and_loading_is_the_same_as_never_stopping() -> Result<()> 
 
 #[test]
 fn a_world_of_format_1_opens_whole() -> Result<()> {
-    if std::env::var("MAKE").is_ok() {
-        let mut w = busy()?;
-        for _ in 0..5 {
-            w.tick();
-        }
-        w.save(in_project("tests/stored/format-1.world"))?;
-    }
     // The file is the busy world after five ticks without input.
     let (world, fresh) = (World::load(in_project("tests/stored/format-1.world"))?, busy()?);
     let names = |world: &World| world.movers().map(|mover| world.name(mover.id()).to_string()).collect::<Vec<_>>();

@@ -131,7 +131,7 @@ impl<'a> CellQuery<'a> {
 
     /// Visits the slot of each box that meets the area, other than that of `except`.
     #[inline(always)]
-    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, visit: &mut impl FnMut(usize)) {
+    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, mut visit: impl FnMut(usize)) {
         let (mut query, mut further) = (self, None);
         loop {
             for bit in set_bits(query.boxes() & !except.map_or(0, |body| query.bit_of(body))) {

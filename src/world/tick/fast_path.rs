@@ -3,6 +3,9 @@
 //! A core overlaps the work for many movers only if the loop over them is short. So the way ahead is looked at in
 //! passes over a batch, of which the one that is all arithmetic becomes vector code.
 
+use std::ops::Range;
+
+use super::overlay::Overlay;
 use super::schedule::Stripe;
 use super::step::{Stage, Stepper, Turn};
 use crate::base::simd::Simd;
@@ -25,18 +28,29 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
         Body::fetch(stage.bodies, batch.iter().map(|&slot| slot as usize));
         ahead.fill(simd, stage, section.lookup(), batch);
         for (index, &slot) in batch.iter().enumerate().take(BATCH) {
-            let (body, before, steps) = (&stage.bodies[slot as usize], &ahead.bounds[index], ahead.steps[index]);
-            let query = section.lookup().query(simd, ahead.keys[index]);
-            // One that has been struck since the lookahead is going somewhere else.
-            let may_leap = body.is_ballistic() && body.lead.get() == ahead.travel[index].lead;
-            if may_leap && !ahead.has_scenery[index] && query.is_some_and(|query| query.is_alone(simd)) {
+            let body = &stage.bodies[slot as usize];
+            if body.lead.get() != ahead.travel[index].lead {
+                // It has been struck since the lookahead, and is going somewhere else.
+                ahead.travel[index] = body.travel();
+                ahead.locate(index..index + 1, section.lookup());
+                ahead.look_around(index..index + 1, simd, stage, section.lookup(), batch);
+            }
+            let (before, steps, area) = (&ahead.bounds[index], ahead.steps[index], ahead.areas[index]);
+            let (query, has_scenery) = (section.lookup().query(simd, ahead.keys[index]), ahead.has_scenery[index]);
+            let may_leap = body.is_ballistic();
+            let free_steps = match &query {
+                Some(query) if may_leap && !has_scenery && query.is_alone(simd) => Some(steps),
+                Some(query) if may_leap && Overlay::<S>::fits(area) => Some(free_steps(simd, stage, body, area, query, has_scenery)),
+                _ => None,
+            };
+            if free_steps == Some(steps) {
                 body.position.set(body.position.get() + steps);
                 body.lead.set(ahead.leads_after[index]);
                 body.set_time_left(0.0);
                 section.nudge(body, before, steps);
             } else {
-                let (from, area) = (body.position.get(), ahead.areas[index]);
-                let survey = query.map(|query| Survey { area, query, has_scenery: ahead.has_scenery[index] });
+                let from = body.position.get();
+                let survey = query.map(|query| Survey { area, query, has_scenery, free_steps });
                 step(simd, stage, section.lookup(), slot, survey.as_ref(), stripe);
                 let moved = body.position.get() - from;
                 if survey.is_some() && area.encloses(before.moved(moved)) {
@@ -56,6 +70,25 @@ pub(super) struct Survey<'a> {
     pub area: Rect,
     pub query: CellQuery<'a>,
     pub has_scenery: bool,
+    /// The mover's steps before the first that meets something, if that is known.
+    pub free_steps: Option<Point>,
+}
+
+/// How far a mover gets along its path within a small `area` before its next step would put it on any pixel.
+#[inline(never)]
+fn free_steps<S: Simd>(simd: S, stage: &Stage, body: &Body, area: Rect, query: &CellQuery, has_scenery: bool) -> Point {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut overlay = Overlay::new(simd, area);
+            if has_scenery {
+                overlay.add(&stage.scenery.solid);
+            }
+            query.each(simd, Some(body), #[inline(always)] |slot| overlay.add(stage.bodies[slot].placed()));
+            let from = body.position.get();
+            overlay.skip_free_steps(&body.stencil().body, from, body.travel().path()) - from
+        },
+    )
 }
 
 /// Inlining this would leave the leaps no registers.
@@ -108,18 +141,24 @@ impl Lookahead {
         }
         // Only a loop of fixed length becomes vector code. What it makes of the unused places is never read.
         if count < BATCH / 4 {
-            self.locate(count, lookup)
+            self.locate(0..count, lookup)
         } else {
-            self.locate(BATCH, lookup)
+            self.locate(0..BATCH, lookup)
         }
+        self.look_around(0..count, simd, stage, lookup, slots);
+    }
+
+    /// Looks for large movers and for scenery.
+    #[inline(always)]
+    fn look_around<S: Simd>(&mut self, indexes: Range<usize>, simd: S, stage: &Stage, lookup: Lookup, slots: &[u32]) {
         if lookup.has_other_levels() {
-            for index in 0..count {
+            for index in indexes.clone() {
                 let (seeker, key) = (&stage.bodies[slots[index] as usize], &mut self.keys[index]);
                 lookup.each_in_other_levels(simd, self.areas[index], Some(seeker), &mut |_| *key = QueryKey::NOWHERE);
             }
         }
         if !stage.scenery.materials.is_empty() {
-            for index in 0..count {
+            for index in indexes {
                 self.has_scenery[index] =
                     !self.keys[index].is_nowhere() && stage.scenery.solid.any_within(simd, self.areas[index]);
             }
@@ -127,8 +166,8 @@ impl Lookahead {
     }
 
     #[inline(always)]
-    fn locate(&mut self, count: usize, lookup: Lookup) {
-        for index in 0..count {
+    fn locate(&mut self, indexes: Range<usize>, lookup: Lookup) {
+        for index in indexes {
             let (mut travel, steps) = (self.travel[index], self.travel[index].steps());
             travel.advance(steps);
             travel.finish();

@@ -9,6 +9,7 @@ mod deferred;
 mod fast_path;
 mod integrate;
 mod log;
+mod overlay;
 mod platforms;
 mod reported;
 pub(super) mod reshape;

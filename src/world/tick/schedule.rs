@@ -18,7 +18,7 @@ use crate::world::movers::grid::Section;
 use crate::world::scenery::Scenery;
 
 /// The least work, in ballistic movers, that pays for handing their bodies to other cores and back.
-const WORK_FOR_THREADS: usize = 12_000;
+const WORK_FOR_THREADS: usize = 5_000;
 /// About how many times as long any other mover takes.
 const COST_OF_OTHERS: usize = 8;
 

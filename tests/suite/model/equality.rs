@@ -91,7 +91,7 @@ fn add_dust(world: &mut World) -> Result<()> {
     let dust = world.group("dust");
     let speck =
         always(block((0, 0), (1, 1)), Ignore).group(dust).on(dust, Slide).on(Target::Edge, Wrap).velocity((1, 0));
-    let places = Rect::new((0, 0), (128, 100)).points().map(|at| Point::new(at.x * 3, SIZE.height - 1 - at.y * 2));
+    let places = Rect::new((0, 0), (128, 44)).points().map(|at| Point::new(at.x * 3, SIZE.height - 1 - at.y * 2));
     places.into_iter().try_for_each(|at| world.spawn(speck.clone().at(at)).map(drop))
 }
 

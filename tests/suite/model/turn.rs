@@ -111,7 +111,7 @@ impl Model {
             let due = Side::ALL.into_iter().filter(|&side| body.is_due(side) && !turn.pixel.postponed.contains(&side));
             let height = body.rect.top - start.top;
             let fall = if due.clone().any(|side| !is_sideways(side)) { body.lead.y / UNIT } else { 0 };
-            if turn.is_in_stripe && height.abs().max((height + fall).abs()) > STRIPE_REACH {
+            if turn.is_in_stripe && Side::ALL.iter().any(|&side| body.is_due(side)) && height.abs().max((height + fall).abs()) > STRIPE_REACH {
                 return Err(Some(Pause::LeavesStripe));
             }
             // The step that has been due for longest is next, and the sideways one wins a tie.
@@ -284,6 +284,12 @@ impl Model {
             }
         }
         let (_, first) = turn.start.unwrap();
+        if parts && !is_firm && body.velocity.length_squared() > 32.0 * 32.0 {
+            body.lead -= units(body.velocity * turn.time_left);
+        }
+        if parts && !is_firm && body.lead.x.abs().max(body.lead.y.abs()) < 2 * UNIT {
+            return Err(None);
+        }
         if parts && turn.pixel.blocked.contains(&side)
             || turn.blocks as f32 > 4.0 * (first.x.abs() + first.y.abs()) + 16.0
         {

@@ -14,6 +14,8 @@ use crate::world::tick::respond::{self, Motion, Wall};
 
 /// A bounce that leaves at a smaller angle than this, as a sine, may well meet the next stair of the same surface.
 const GRAZING: f32 = 0.06;
+/// Above this speed, a bounce off a free mover ends the tick's travel, which could otherwise hold any number of them.
+const RICOCHET: f32 = 32.0;
 /// The share of its speed that a ball with a restitution under 1 loses each tick as it rolls.
 const ROLLING_RESISTANCE: f32 = 0.005;
 
@@ -165,6 +167,13 @@ impl<S: Simd> Stepper<'_, S> {
             }
         }
         let speed = self.turn.start.map_or(Vec2::ZERO, |(_, travel)| travel.velocity);
+        if surface.has_parted && !surface.is_firm && self.travel.velocity.length_squared() > RICOCHET * RICOCHET {
+            self.travel.lead -= units(self.travel.velocity * self.time_left);
+        }
+        if surface.has_parted && !surface.is_firm && self.travel.can_wait() {
+            // The little that is left is made up in the next tick, most likely in a leap.
+            return Err(Interrupt::Halted);
+        }
         if is_repeated && surface.has_parted || self.turn.blocks as f32 > 4.0 * (speed.x.abs() + speed.y.abs()) + 16.0 {
             // It is rattling in a gap, and gives up the rest of its tick.
             self.travel.lead -= units(self.travel.velocity * self.time_left);

@@ -5,13 +5,11 @@
 
 mod collide;
 mod normals;
-mod overlay;
 mod slide;
 mod strips;
 mod walk;
 
 pub(in crate::world) use normals::NormalCache;
-use overlay::Overlay;
 pub(in crate::world) use strips::{Found, Stage, StripReader};
 
 use super::fast_path::Survey;
@@ -140,14 +138,10 @@ impl<'a, S: Simd> Stepper<'a, S> {
     /// Goes on until the turn is over, or must pause.
     #[inline(always)]
     pub fn run(&mut self, survey: Option<&Survey>) -> Option<Pause> {
-        let mut overlay = None;
         if let Some(survey) = survey {
             self.reader.adopt(survey);
-            if Overlay::<S>::fits(survey.area) {
-                self.reader.lay_over(overlay.insert(Overlay::new(self.reader.simd, survey.area)));
-            }
         }
-        let pause = match self.take_steps(overlay.as_ref()) {
+        let pause = match self.take_steps(survey.and_then(|survey| survey.free_steps)) {
             Err(Interrupt::Paused(pause)) => Some(pause),
             Err(Interrupt::Halted) => None,
             Ok(()) => {
@@ -183,7 +177,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
     }
 
     #[inline(always)]
-    fn take_steps(&mut self, overlay: Option<&Overlay<S>>) -> Flow {
+    fn take_steps(&mut self, mut free_steps: Option<Point>) -> Flow {
         let (start, _) = match self.turn.start {
             Some(start) => start,
             None => {
@@ -194,11 +188,13 @@ impl<'a, S: Simd> Stepper<'a, S> {
                 *self.turn.start.insert(start)
             }
         };
+        self.at += free_steps.unwrap_or_default();
+        self.travel.advance(free_steps.unwrap_or_default());
         if let Some(side) = self.turn.pushed.take() {
             self.turn.pixel = AtPixel::default();
             self.advance(side)?;
         }
-        loop {
+        while self.travel.steps() != Point::ZERO {
             let mut path = self.travel.path();
             if !self.turn.pixel.postponed.is_empty() {
                 Side::of(path.remaining().into())
@@ -214,9 +210,9 @@ impl<'a, S: Simd> Stepper<'a, S> {
                 self.travel.advance(path.remaining());
                 return Ok(());
             }
-            if self.may_skip() && !path.is_done() {
+            if free_steps.take().is_none() && self.may_skip() && !path.is_done() {
                 let from = self.at;
-                self.skip_empty_strips(&mut path, overlay);
+                self.skip_empty_strips(&mut path);
                 self.travel.advance(self.at - from);
                 if self.at != from {
                     self.turn.pixel = AtPixel::default();
@@ -229,6 +225,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
             self.time_left = self.travel.time_left(side).min(self.body.time_left());
             self.try_step(side)?;
         }
+        Ok(())
     }
 
     /// Whether a step whose strip is empty needs nothing but taking.
@@ -241,12 +238,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
     }
 
     #[inline(always)]
-    fn skip_empty_strips(&mut self, path: &mut Path, overlay: Option<&Overlay<S>>) {
-        let stencil = self.body.stencil();
-        if let Some(overlay) = overlay.filter(|overlay| overlay.area.encloses(self.bounds().swept(path.remaining()))) {
-            self.at = overlay.skip_free_steps(&stencil.body, self.at, path);
-            return;
-        }
+    fn skip_empty_strips(&mut self, path: &mut Path) {
         while !path.is_done() {
             let (side, bounds) = (path.next_side(), self.bounds());
             if !self.reader.has_surveyed(bounds.moved(side.step())) {

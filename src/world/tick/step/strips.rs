@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::overlay::Overlay;
 use crate::base::simd::{Simd, with_simd};
 use crate::base::{Point, Rect, Side, Vec2};
 use crate::color::Color;
@@ -161,18 +160,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     pub(super) fn adopt(&mut self, survey: &Survey) {
         (self.surveyed, self.has_scenery) = (survey.area, survey.has_scenery);
-        survey.query.each(self.simd, Some(self.body), &mut |slot| self.near.push(&self.stage.bodies[slot]));
-    }
-
-    /// Adds all that it has surveyed to an overlay.
-    #[inline(always)]
-    pub(super) fn lay_over(&self, overlay: &mut Overlay<S>) {
-        if self.has_scenery {
-            overlay.add(&self.stage.scenery.solid);
-        }
-        for other in &self.near {
-            overlay.add(other.placed());
-        }
+        survey.query.each(self.simd, Some(self.body), #[inline(always)] |slot| self.near.push(&self.stage.bodies[slot]));
     }
 
     /// Whether a surveyed strip holds nothing at all.

@@ -11,7 +11,7 @@ const WIDTH: usize = 2 * MAX_LANES;
 
 pub(super) struct Overlay<S: Simd> {
     simd: S,
-    pub area: Rect,
+    area: Rect,
     columns: [u32; WIDTH],
 }
 
@@ -44,18 +44,16 @@ impl<S: Simd> Overlay<S> {
     /// Takes `body` along a path within the area until its next step would put it on any pixel.
     /// Returns where it is then.
     #[inline(always)]
-    pub fn skip_free_steps(&self, body: &Mask, mut at: Point, path: &mut Path) -> Point {
+    pub fn skip_free_steps(&self, body: &Mask, mut at: Point, mut path: Path) -> Point {
         let offset = body.bounds().position() - self.area.position();
-        let mut rest = *path;
-        while !rest.is_done() {
-            let side = rest.next_side();
+        while !path.is_done() {
+            let side = path.next_side();
             if self.meets(body, at + side.step() + offset) {
                 break;
             }
             at += side.step();
-            rest.take(side);
+            path.take(side);
         }
-        *path = rest;
         at
     }
 
