@@ -3,6 +3,7 @@
 mod artillery;
 mod hitboxes;
 mod lidar;
+mod pinball;
 mod runner;
 
 use std::process::ExitCode;
@@ -25,7 +26,7 @@ macro_rules! built_in {
     };
 }
 
-pub const BUILT_IN: [BuiltIn; 13] = [
+pub const BUILT_IN: [BuiltIn; 15] = [
     built_in!("wall", Scene),
     built_in!("wall-slow", Scene),
     built_in!("hitboxes", hitboxes::Hitboxes),
@@ -33,7 +34,7 @@ pub const BUILT_IN: [BuiltIn; 13] = [
     built_in!("bounce", Scene),
     built_in!("vanish", Scene),
     built_in!("merge", Scene),
-    built_in!("runner", runner::Runner),
+    built_in!("runner", runner::Runner, "runner/sky.png", "runner/house.png", "runner/hero.png"),
     built_in!("balls", Scene),
     built_in!("crowd", Scene),
     built_in!("cave", Scene, "cave/level.png", "cave/backdrop.png", "cave/hero.png", "cave/lift.png"),
@@ -49,6 +50,8 @@ pub const BUILT_IN: [BuiltIn; 13] = [
         "lidar/mint.png",
         "lidar/violet.png"
     ),
+    built_in!("pinball", pinball::Pinball, "pinball/table.png", "pinball/art.png", "pinball/ball.png", "pinball/flipper.png"),
+    built_in!("marbles", Scene, "marbles/course.png", "marbles/paper.png"),
 ];
 
 impl BuiltIn {

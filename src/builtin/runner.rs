@@ -1,8 +1,8 @@
-//! An endless runner whose floor exists only as pixels, drawn anew in every tick.
+//! An endless runner whose rooftops exist only as pixels, drawn anew in every tick.
 
 use std::collections::VecDeque;
 
-use pixelprobe::{Canvas, Color, Game, Key, MoverId, Random, Rect, Result, Scene, Text, Tick, World};
+use pixelprobe::{Canvas, Color, Game, Key, MoverId, Point, Random, Result, Scene, Sprite, Text, Tick, World};
 
 use super::{FromScene, required};
 
@@ -10,9 +10,8 @@ const TILE_WIDTH: i32 = 700;
 const FIRST_HEIGHT: i32 = 140;
 const HEIGHTS: std::ops::Range<i32> = 20..260;
 const SCROLL: i32 = 5;
-const FALL: i32 = 10;
-/// At the speed of a fall, this clears the highest step that there can be.
-const JUMP_TICKS: u32 = 26;
+/// Under the scene's gravity, this clears the highest step that there can be.
+const JUMP: f32 = 21.5;
 
 #[derive(Clone)]
 pub struct Runner {
@@ -23,19 +22,30 @@ pub struct Runner {
     /// The heights of the tiles in view, and the left edge of the first.
     heights: VecDeque<i32>,
     left: i32,
-    rising: u32,
+    pictures: Pictures,
     distance: u64,
+    best: u64,
     over: bool,
+}
+
+#[derive(Clone)]
+struct Pictures {
+    house: Sprite,
+    /// From back to front, each with how many times slower than the roofs it scrolls.
+    skylines: [(Sprite, u64); 2],
 }
 
 impl FromScene for Runner {
     fn from_scene(scene: Scene, _: &mut Random) -> Result<Self> {
-        Self::new(scene.world)
+        let house = Sprite::from_bytes(include_bytes!("../../assets/runner/house.png"))?;
+        let far = Sprite::from_bytes(include_bytes!("../../assets/runner/far.png"))?;
+        let near = Sprite::from_bytes(include_bytes!("../../assets/runner/near.png"))?;
+        Self::new(scene.world, Pictures { house, skylines: [(far, 10), (near, 4)] })
     }
 }
 
 impl Runner {
-    fn new(world: World) -> Result<Self> {
+    fn new(world: World, pictures: Pictures) -> Result<Self> {
         let player = required(world.find_mover("player"), "player")?;
         Ok(Self {
             fresh: world.clone(),
@@ -43,8 +53,9 @@ impl Runner {
             player,
             heights: [FIRST_HEIGHT].into(),
             left: 0,
-            rising: 0,
+            pictures,
             distance: 0,
+            best: 0,
             over: false,
         })
     }
@@ -62,9 +73,12 @@ impl Runner {
             (self.world.bounds().bottom, self.heights.iter().zip((self.left..).step_by(TILE_WIDTH as usize)));
         self.world.batch(|batch| {
             batch.clear(Color::TRANSPARENT);
-            tiles.clone().for_each(|(&height, left)| {
-                batch.draw(Rect::new((left, bottom - height), (TILE_WIDTH, height)), Color::BLUE)
-            });
+            for (skyline, slowness) in &self.pictures.skylines {
+                let size = skyline.size();
+                let left = -((self.distance / slowness % size.width as u64) as i32);
+                [left, left + size.width].into_iter().for_each(|x| batch.blit(skyline, (x, bottom - size.height)));
+            }
+            tiles.for_each(|(&height, left)| batch.blit(&self.pictures.house, (left, bottom - height)));
         });
     }
 }
@@ -77,7 +91,7 @@ impl Game for Runner {
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         if self.over {
             if [Key::R, Key::Enter, Key::Space].iter().any(|&key| tick.input.pressed(key)) {
-                *self = Self::new(self.fresh.clone())?;
+                *self = Self { best: self.best, ..Self::new(self.fresh.clone(), self.pictures.clone())? };
             }
             return Ok(());
         }
@@ -85,32 +99,26 @@ impl Game for Runner {
         let player = self.world.mover(self.player)?;
         let sweep = self.world.probe_as(self.player)?.sweep(&player.silhouette(), (SCROLL, 0));
         if tick.input.pressed(Key::Space) && !player.ground().is_empty() {
-            self.rising = JUMP_TICKS;
+            self.world.mover_mut(self.player)?.set_velocity((0.0, -JUMP))?;
         }
         self.scroll(SCROLL - sweep.remaining.x, tick.random);
         if sweep.hit.is_some() {
-            self.over = true;
+            (self.over, self.best) = (true, self.best.max(self.distance));
             tick.say(format!("game over at distance {}", self.distance));
         }
-
-        let speed = if self.over {
-            0
-        } else if self.rising > 0 {
-            -FALL
-        } else {
-            FALL
-        };
-        self.rising = self.rising.saturating_sub(1);
-        self.world.mover_mut(self.player)?.set_velocity((0, speed))?;
         self.world.tick();
         Ok(())
     }
 
     fn draw(&self, view: &mut Canvas) {
-        view.draw(Text::new((12, 10), format!("distance {}", self.distance)).scale(2), Color::WHITE);
+        let mut label = |text: Text| {
+            view.draw(text.clone().centered(text.bounds().center() + Point::new(2, 2)), Color::hex(0x181430));
+            view.draw(text, Color::hex(0xFFE9B8));
+        };
+        label(Text::new((12, 10), format!("distance {}", self.distance)).scale(2));
         if self.over {
-            view.draw(Text::new((0, 0), "Game over").scale(5).centered((320, 110)), Color::WHITE);
-            view.draw(Text::new((0, 0), "Space restarts").scale(2).centered((320, 160)), Color::WHITE);
+            label(Text::new((0, 0), "Game over").scale(5).centered((320, 110)));
+            label(Text::new((0, 0), format!("best {}. Space restarts", self.best)).scale(2).centered((320, 160)));
         }
     }
 
