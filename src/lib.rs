@@ -30,7 +30,20 @@
 //!
 //! # Features
 //!
-//! `window` adds the window and its inspector, and `cli` the run flags and the program. Both are on by default.
+//! `window` and `cli` are on by default, and bring in all but `mint`. Without any, there are canvases, probes and worlds.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `pictures` | reading and writing picture files |
+//! | `text` | the `Text` shape |
+//! | `color-names` | CSS names such as `"gold"` in `Color::from_str` |
+//! | `scenes` | scene files and painted levels, with those three |
+//! | `serde` | `Serialize` and `Deserialize` for the plain data types |
+//! | `save` | saving and loading a world |
+//! | `app` | running a game: readouts, replays, recording and snapshots, with all of the above |
+//! | `window` | the window and its inspector |
+//! | `cli` | the run flags, `App::main` and the program |
+//! | `mint` | conversions to and from the vectors of other maths crates |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
