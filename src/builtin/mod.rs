@@ -50,7 +50,14 @@ pub const BUILT_IN: [BuiltIn; 15] = [
         "lidar/mint.png",
         "lidar/violet.png"
     ),
-    built_in!("pinball", pinball::Pinball, "pinball/table.png", "pinball/art.png", "pinball/ball.png", "pinball/flipper.png"),
+    built_in!(
+        "pinball",
+        pinball::Pinball,
+        "pinball/table.png",
+        "pinball/art.png",
+        "pinball/ball.png",
+        "pinball/flipper.png"
+    ),
     built_in!("marbles", Scene, "marbles/course.png", "marbles/paper.png"),
 ];
 

@@ -130,8 +130,8 @@ fn merge_keeps_the_momentum() {
 fn runner_ends_flush_against_a_tile_and_restarts() {
     let played = Played::new("runner");
     assert_eq!(played.messages(), ["game over at distance 1920"]);
-    let corner = point(&played.movers()[0]["position"]) + Point::new(19, 19);
-    assert_eq!([0, 1].map(|beyond| played.picture.pixel(corner + Point::new(beyond, 0))), [Color::GREEN, Color::BLUE]);
+    // The fourth house began 3 × 700 pixels along, and the runner's hitbox ends 30 pixels from its left.
+    assert_eq!(point(&played.movers()[0]["position"]).x + 30, 3 * 700 - 1920);
     snapshot(&played.picture, "runner");
     assert_eq!(Played::with_input("runner", 1500, "{ tick = 400, keys = ['R'] }").messages().len(), 2);
 
@@ -165,7 +165,7 @@ fn crowd_gives_the_same_bytes_at_any_thread_count() {
     let sandbox = Sandbox::new();
     for threads in [1, 2, 7] {
         let stdout = sandbox.play(&format!("crowd --ticks 60 --format json --threads {threads} --png end.png"));
-        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(stdout.as_bytes())), "72aa7885c73bd90c");
+        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(stdout.as_bytes())), "5c76d1e5a1dc15a9");
         snapshot(&sandbox.picture("end.png"), "crowd");
     }
 }
@@ -221,4 +221,24 @@ fn lidar_cars_lap_without_touching_the_barrier() {
     assert_eq!(played.messages().iter().filter(|message| message.ends_with("lap 3")).count(), 5);
     assert_eq!(played.all("hit").filter(|hit| hit["with"] == "barrier").count(), 0);
     snapshot(&Played::new("lidar --ticks 330").picture, "lidar");
+}
+
+#[test]
+fn pinball_flips_the_ball_back_up_and_loses_it_when_left_alone() {
+    let played = Played::new("pinball --ticks 3000");
+    let hits = |with: &str| played.all("hit").filter(|hit| hit["mover"] == "ball" && hit["with"] == with).count();
+    assert!(["left", "right", "bumper", "sling"].iter().all(|with| hits(with) >= 3));
+    assert_eq!(played.all("crushed").count() + played.all("freed").count(), 0);
+    let alone = Played::with_input("pinball", 3000, "{ tick = 0, keys = ['Space'] }");
+    assert!(alone.messages().iter().any(|message| message.starts_with("ball lost with")));
+    snapshot(&Played::new("pinball --ticks 400").picture, "pinball");
+}
+
+#[test]
+fn marbles_run_down_and_settle() {
+    let played = Played::new("marbles --ticks 1500");
+    assert_eq!(played.movers().len(), 3000);
+    assert!(played.movers().iter().all(|marble| marble["velocity"] == json!([0, 0])));
+    assert!(played.movers().iter().filter(|marble| point(&marble["position"]).y > 400).count() > 2800);
+    snapshot(&Played::new("marbles --ticks 90").picture, "marbles");
 }

@@ -172,7 +172,7 @@ fn every_scene_and_replay_in_the_manual_loads() {
     {
         let text = std::fs::read_to_string(&page).unwrap().replace('\r', "");
         for snippet in text.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            let outcome = if snippet.contains("format = 1") {
+            let outcome = if snippet.contains("format = ") {
                 Replay::parse(&page, snippet).map(drop)
             } else if snippet.contains("[dependencies]") {
                 continue;

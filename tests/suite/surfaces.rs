@@ -291,3 +291,22 @@ fn ten_thousand_poured_balls_sleep_and_fall_when_the_floor_goes() -> Result<()> 
     }
     Ok(())
 }
+
+#[test]
+fn no_ball_of_a_heap_comes_to_rest_on_a_smooth_slope() -> Result<()> {
+    for (radius, drop, seed) in [(2.0, 50, 1), (2.0, 90, 2), (3.0, 40, 3), (4.0, 50, 4), (4.0, 160, 5), (7.0, 30, 6)] {
+        let (mut world, _) = walled((500, 700));
+        world.set_gravity((0.0, 0.15))?;
+        world.paint(Line::new((-5, 150), (160, 150 + drop)).width(7.0), WALL);
+        let ball = always(Mover::new(Circle::new((0, 0), radius)).restitution(0.4), Response::Bounce);
+        world.scatter(
+            ball,
+            (1000.0 / radius / radius) as usize,
+            Rect::new((0, 0), (140, 140)),
+            &mut Random::new(seed),
+        )?;
+        events(&mut world, 4000);
+        assert!(world.is_at_rest() && world.movers().all(|ball| ball.position().y > 500), "{radius}, {drop}");
+    }
+    Ok(())
+}

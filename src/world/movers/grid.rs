@@ -269,7 +269,12 @@ impl<'a> Lookup<'a> {
         while y < units.bottom {
             let cells = Rect { left: x, top: y, right: x + 2 * CELL + 1, bottom: y + 2 * CELL + 1 };
             let query = self.query(simd, QueryKey::new(cells.position(), units.intersection(cells)));
-            query.expect("a stripe's section holds all that its movers can reach").each(simd, except, #[inline(always)] |slot| visit(slot));
+            query.expect("a stripe's section holds all that its movers can reach").each(
+                simd,
+                except,
+                #[inline(always)]
+                |slot| visit(slot),
+            );
             x += 2 * CELL;
             if x >= units.right {
                 (x, y) = (first.x, y + 2 * CELL);

@@ -40,7 +40,9 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
             let may_leap = body.is_ballistic();
             let free_steps = match &query {
                 Some(query) if may_leap && !has_scenery && query.is_alone(simd) => Some(steps),
-                Some(query) if may_leap && Overlay::<S>::fits(area) => Some(free_steps(simd, stage, body, area, query, has_scenery)),
+                Some(query) if may_leap && Overlay::<S>::fits(area) => {
+                    Some(free_steps(simd, stage, body, area, query, has_scenery))
+                }
                 _ => None,
             };
             if free_steps == Some(steps) {
@@ -84,7 +86,12 @@ fn free_steps<S: Simd>(simd: S, stage: &Stage, body: &Body, area: Rect, query: &
             if has_scenery {
                 overlay.add(&stage.scenery.solid);
             }
-            query.each(simd, Some(body), #[inline(always)] |slot| overlay.add(stage.bodies[slot].placed()));
+            query.each(
+                simd,
+                Some(body),
+                #[inline(always)]
+                |slot| overlay.add(stage.bodies[slot].placed()),
+            );
             let from = body.position.get();
             overlay.skip_free_steps(&body.stencil().body, from, body.travel().path()) - from
         },

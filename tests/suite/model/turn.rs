@@ -111,7 +111,10 @@ impl Model {
             let due = Side::ALL.into_iter().filter(|&side| body.is_due(side) && !turn.pixel.postponed.contains(&side));
             let height = body.rect.top - start.top;
             let fall = if due.clone().any(|side| !is_sideways(side)) { body.lead.y / UNIT } else { 0 };
-            if turn.is_in_stripe && Side::ALL.iter().any(|&side| body.is_due(side)) && height.abs().max((height + fall).abs()) > STRIPE_REACH {
+            if turn.is_in_stripe
+                && Side::ALL.iter().any(|&side| body.is_due(side))
+                && height.abs().max((height + fall).abs()) > STRIPE_REACH
+            {
                 return Err(Some(Pause::LeavesStripe));
             }
             // The step that has been due for longest is next, and the sideways one wins a tie.

@@ -153,7 +153,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
             self.turn.energy = slide::Energy::Exchanged;
         } else {
             self.time_left = 0.0;
-            self.body.set_braced(self.turn.braced);
+            self.body.set_braced(if self.is_rolling() { Sides::default() } else { self.turn.braced });
         }
         self.store();
         pause

@@ -1,13 +1,22 @@
 //! Staying on a surface: from one tick to the next, from one step to the next, and coming to rest on it.
 
 use super::collide::Cause;
-use super::strips::any_blocks;
+use super::strips::{Found, any_blocks};
 use super::{Flow, Interrupt, Pause, Stepper};
+use crate::base::geometry::Sides;
 use crate::base::simd::Simd;
 use crate::base::{Point, Side, Vec2};
 use crate::probe::travel::{Travel, UNIT, units};
+use crate::world::movers::body::Body;
+use crate::world::rules;
 use crate::world::thing::Thing;
 use crate::world::tick::respond::{self, Motion};
+
+/// How far a ball that would come to rest looks for a way down, in pixels. It must stay within its stripe's margin.
+const LONGEST_TREAD: i32 = 4;
+
+/// A ball rolls when the square of its speed is this many times its gravity.
+const ROLLING: f32 = 0.25;
 
 /// A surface as a mover has met it.
 #[derive(Clone, Copy)]
@@ -52,8 +61,7 @@ impl<S: Simd> Stepper<'_, S> {
             self.turn.leaning = is_grounded.then_some(Side::Down);
             return Ok(());
         }
-        if self.has_stalled() && self.is_slow() {
-            self.come_to_rest();
+        if self.has_stalled() && self.is_slow() && self.come_to_rest() {
             return Err(Interrupt::Halted);
         }
         for contact in &self.body.extra().contacts {
@@ -155,13 +163,62 @@ impl<S: Simd> Stepper<'_, S> {
         }
     }
 
-    /// Stops it. Held between two steep faces, it may not have read what is under it.
-    fn come_to_rest(&mut self) {
+    /// Stops it, and says whether it could. Held between two steep faces, it may not have read what is under it.
+    fn come_to_rest(&mut self) -> bool {
         let down = self.body.down(self.reader.stage.gravity);
+        // A mover in free flight wakes nobody as it goes, so nothing may rest against it.
+        let flies = |other: &Body| !other.is_engaged() && other.velocity.get() != Vec2::ZERO;
+        if self.roll_off(down) || down.across().into_iter().any(|way| self.is_blocked_by(way, flies)) {
+            self.turn.braced = Sides::default();
+            return false;
+        }
         self.travel = Travel { velocity: Vec2::ZERO, lead: down.step() * UNIT };
         if self.turn.braced.contains(down) || !self.shift(down) {
             self.turn.braced.insert(down);
         }
+        true
+    }
+
+    /// Whether a mover that `counts` blocks a step to `side`.
+    fn is_blocked_by(&mut self, side: Side, counts: impl Fn(&Body) -> bool) -> bool {
+        let bodies = self.reader.stage.bodies;
+        let blockers = self.reader.read(self.at, side).into_iter().filter(|found| found.response.blocks());
+        blockers.filter_map(|found| found.with.mover()).any(|other| counts(&bodies[other.slot()]))
+    }
+
+    /// Sends a ball on down the slope that it is on, if nothing is in the way and no friction holds it.
+    /// Otherwise the first ball of a jam would stay at rest when the way is clear, and hold up all the others.
+    fn roll_off(&mut self, down: Side) -> bool {
+        let (body, stage) = (self.body, self.reader.stage);
+        let rubs = |found: &Found| {
+            let (_, friction) = rules::restitution_and_friction(stage.scenery, stage.bodies, body, found.with);
+            friction.is_some_and(|friction| friction > 0.0)
+        };
+        if !body.form.is_ball || self.reader.read(self.at, down).iter().any(rubs) {
+            return false;
+        }
+        let slopes = self.slopes_under(self.at, down);
+        for (way, _) in down.across().into_iter().zip(slopes).filter(|&(_, slopes)| slopes) {
+            let [start, step] = [self.at, way.step()];
+            let room = (0..LONGEST_TREAD).take_while(|&steps| !self.reader.is_blocked(start + step * steps, way));
+            let room = room.count() as i32;
+            if let Some(steps) = (1..=room).find(|&steps| !self.reader.is_blocked(start + step * steps, down)) {
+                self.travel = Travel { velocity: Vec2::from(way) * self.gravity().length().sqrt(), lead: Point::ZERO };
+                return (0..steps).all(|_| self.shift(way)) && self.shift(down);
+            } else if room > 0 && slopes != [true; 2] && self.slopes_under(start + step, down) == slopes {
+                self.travel = Travel::default();
+                return self.shift(way);
+            }
+        }
+        false
+    }
+
+    /// Whether it is a ball on its way down a slope. Were others to take that for a wall, they would all stop.
+    #[inline(always)]
+    pub(super) fn is_rolling(&self) -> bool {
+        self.turn.has_met_a_slant
+            && self.body.form.is_ball
+            && self.travel.velocity.length_squared() > ROLLING * self.gravity().length()
     }
 
     /// Whether it is too slow to rise by a pixel.
@@ -182,6 +239,7 @@ impl<S: Simd> Stepper<'_, S> {
                 !slopes[own]
                     || slopes[back]
                     || self.reader.is_blocked(self.at, way)
+                        && !self.is_blocked_by(way, |other| other.velocity.get().towards(way) > 0.0)
                     || self.slopes_under(self.at + way.step(), down)[back]
             })
     }

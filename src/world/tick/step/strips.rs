@@ -160,7 +160,12 @@ impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     pub(super) fn adopt(&mut self, survey: &Survey) {
         (self.surveyed, self.has_scenery) = (survey.area, survey.has_scenery);
-        survey.query.each(self.simd, Some(self.body), #[inline(always)] |slot| self.near.push(&self.stage.bodies[slot]));
+        survey.query.each(
+            self.simd,
+            Some(self.body),
+            #[inline(always)]
+            |slot| self.near.push(&self.stage.bodies[slot]),
+        );
     }
 
     /// Whether a surveyed strip holds nothing at all.
