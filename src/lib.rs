@@ -54,6 +54,8 @@
 mod app;
 mod base;
 mod color;
+#[cfg(feature = "scenes")]
+mod level;
 mod probe;
 mod raster;
 #[cfg(feature = "scenes")]
@@ -67,7 +69,9 @@ pub use base::{Error, InstructionSet, Point, Random, Rect, Result, Side, Size, V
 pub use color::{Color, Palette, Rule};
 #[cfg(feature = "pictures")]
 pub use image::RgbaImage;
-pub use probe::{Hit, Obstacle, Overlap, Probe, Ray, RayHit, Slid, Slider, Strip, Sweep};
+#[cfg(feature = "scenes")]
+pub use level::{MapFrame, View};
+pub use probe::{Hit, Lidar, Obstacle, Overlap, Probe, Ray, RayHit, Slid, Slider, Strip, Sweep, Viewpoint};
 pub use raster::{Batch, Canvas, Grain, Paint};
 #[cfg(feature = "scenes")]
 pub use scene::{Finding, Problem, Report, Scene, SceneSource};

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use builtin::{BUILT_IN, BuiltIn};
 use clap::{Parser, Subcommand};
-use pixelprobe::{App, Color, Error, Options, Result, SceneSource, printable};
+use pixelprobe::{App, Color, Error, Options, Point, Result, SceneSource, View, printable};
 
 /// What you draw is what you hit. Without a command, it runs the `wall` scene.
 #[derive(Parser)]
@@ -38,34 +38,56 @@ enum Command {
         /// Save a picture with the findings marked
         #[arg(long, value_name = "FILE")]
         png: Option<PathBuf>,
+        /// Save a picture that is opaque where a material is, and transparent elsewhere
+        #[arg(long, value_name = "FILE")]
+        mask: Option<PathBuf>,
     },
-    /// Write a commented scene file beside a picture
+    /// Write a commented scene file beside a picture or map
     New {
-        /// A PNG, GIF, BMP, JPEG, WebP or PGM file
+        /// A PNG, GIF, BMP, JPEG, WebP or PGM file, or a robot map's YAML file
         picture: PathBuf,
         #[command(flatten)]
-        paper: Paper,
+        reading: Reading,
     },
 }
 
 #[derive(clap::Args)]
 struct SceneArguments {
-    /// A built-in name, a .toml file or a picture
+    /// A built-in name, a .toml file, a picture or a robot map's YAML file
     scene: PathBuf,
     #[command(flatten)]
-    paper: Paper,
+    reading: Reading,
 }
 
-#[derive(clap::Args)]
-struct Paper {
+/// What settles how a picture is read.
+#[derive(Default, clap::Args)]
+struct Reading {
     /// The colour of the level that is empty
     #[arg(long, value_name = "COLOUR")]
     paper: Option<Color>,
+    /// The pixel on which the player of a picture or map starts
+    #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
+    start: Option<Point>,
+    /// Play a picture or map as seen from above
+    #[arg(long, conflicts_with = "side_on")]
+    top_down: bool,
+    /// Play it as seen from the side
+    #[arg(long)]
+    side_on: bool,
 }
 
-impl Paper {
+fn parse_point(text: &str) -> std::result::Result<Point, &'static str> {
+    let parts =
+        text.split_once(',').and_then(|(x, y)| Some(Point::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    parts.ok_or("write two whole numbers of pixels, such as 120,80")
+}
+
+impl Reading {
     fn apply(&self, source: SceneSource) -> SceneSource {
-        self.paper.into_iter().fold(source, SceneSource::with_paper)
+        let view = self.top_down.then_some(View::TopDown).or(self.side_on.then_some(View::SideOn));
+        let source = self.paper.into_iter().fold(source, SceneSource::with_paper);
+        let source = self.start.into_iter().fold(source, SceneSource::with_start);
+        view.into_iter().fold(source, SceneSource::with_view)
     }
 }
 
@@ -81,13 +103,13 @@ impl SceneArguments {
                 "{name:?} is neither a file nor a built-in scene; the nearest of those is {nearest:?}"
             )));
         }
-        Ok((self.paper.apply(built_in.map_or_else(|| SceneSource::file(&self.scene), BuiltIn::source)), built_in))
+        Ok((self.reading.apply(built_in.map_or_else(|| SceneSource::file(&self.scene), BuiltIn::source)), built_in))
     }
 }
 
 fn main() -> ExitCode {
     let Arguments { command, options } = Arguments::parse();
-    let wall = SceneArguments { scene: "wall".into(), paper: Paper { paper: None } };
+    let wall = SceneArguments { scene: "wall".into(), reading: Reading::default() };
     execute(command.unwrap_or(Command::Run { scene: wall, options })).unwrap_or_else(|error| {
         writeln!(io::stderr(), "error: {}", printable(&error.to_string())).ok();
         ExitCode::FAILURE
@@ -101,17 +123,18 @@ fn execute(command: Command) -> Result<ExitCode> {
             (source, None) => App::new(scene.scene.to_string_lossy(), |random| source.load(random)).main_with(&options),
         }),
         Command::List => print(&BUILT_IN.map(|scene| format!("{:<10} {}\n", scene.name, scene.about())).concat()),
-        Command::Check { scene, png } => {
+        Command::Check { scene, png, mask } => {
             let report = scene.find()?.0.check()?;
             for assumption in &report.scene.assumptions {
-                writeln!(io::stderr(), "assuming that {assumption}").ok();
+                writeln!(io::stderr(), "assuming that {}", printable(assumption)).ok();
             }
             print(&report.to_string())?;
             png.map(|path| report.save_png(path)).transpose()?;
+            mask.map(|path| report.save_mask(path)).transpose()?;
             Ok(if report.has_faults() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
         }
-        Command::New { picture, paper } => {
-            let path = paper.apply(SceneSource::file(picture)).write_scene_file()?;
+        Command::New { picture, reading } => {
+            let path = reading.apply(SceneSource::file(picture)).write_scene_file()?;
             writeln!(io::stderr(), "wrote {}; play it with `pixelprobe run`", printable(&path.to_string_lossy())).ok();
             Ok(ExitCode::SUCCESS)
         }

@@ -13,10 +13,10 @@ pub(super) const MAT: Color = Color::hex(0x3A3F4B);
 const LARGEST: i32 = 4096;
 const EXCERPT: Size = Size::new(1280, 720);
 
-/// The part of the world to show: its view, or if that is huge, the part round a player or the first mover.
+/// The part of the world to show: its view, or if that is huge and no camera asks for it, the part round a player or the first mover.
 pub(super) fn shown_area(world: &World, scroll: Point) -> Rect {
     let view = world.view();
-    if view.width().max(view.height()) <= LARGEST {
+    if view.width().max(view.height()) <= LARGEST || world.has_camera() {
         return view;
     }
     let focus = world.players().chain(world.movers()).next().map_or(view.position(), |mover| mover.bounds().center());

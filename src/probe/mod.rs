@@ -1,7 +1,9 @@
 //! Finding obstacles by reading pixels: strips, sweeps, overlaps and rays. Nothing here writes.
 
 mod canvas;
+mod lidar;
 mod path;
+mod progress;
 mod ray;
 mod slide;
 mod straight;
@@ -11,7 +13,9 @@ mod sweep;
 pub(crate) mod travel;
 
 pub use canvas::{Obstacle, Overlap, Probe};
+pub use lidar::{Lidar, Viewpoint};
 pub(crate) use path::Path;
+pub(crate) use progress::Progress;
 pub use ray::{Ray, RayHit};
 pub use slide::{Slid, Slider};
 pub(crate) use straight::{Ahead, Run};

@@ -71,7 +71,6 @@ impl Ray {
         terrain: &mut T,
         normal: impl Fn(&T, Hit<T::Thing>) -> Vec2,
     ) -> Option<RayHit<T::Thing>> {
-        const PRECISION: f32 = (1 << 22) as f32;
         let (from, direction) = (self.from.clamped(), self.direction.normalized());
         let side = Side::of(direction).last().unwrap_or(Side::Up);
         if terrain.survey(simd, Rect::pixel(from))
@@ -81,15 +80,37 @@ impl Ray {
         }
         // One pixel more than the reach, so that the last steps still come in the line's own order.
         let steps = (direction * (self.reach.clamp(0.0, limits::COORDINATE as f32) + 1.0)).round();
-        let speed = [direction.x, direction.y].map(|part| ((part.abs() * PRECISION).round() as i64).max(1));
-        let hit = follow(simd, terrain, Tip, from, Path::new(steps, speed, [1, 1], 2)).hit?;
-        let distance = ((hit.at - from).length_squared() as f64).sqrt() as f32;
+        let hit = follow(simd, terrain, Tip, from, Path::new(steps, Self::speeds(direction), [1, 1], 2)).hit?;
+        self.within_reach(hit, |hit| normal(terrain, hit))
+    }
+
+    /// The speeds along the two axes that set the order of the steps, for a unit `direction`.
+    #[inline(always)]
+    pub(super) fn speeds(direction: Vec2) -> [i64; 2] {
+        const PRECISION: f32 = (1 << 22) as f32;
+        [direction.x, direction.y].map(|part| ((part.abs() * PRECISION).round() as i32).max(1).into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn distance(motion: Point) -> f32 {
+        (motion.length_squared() as f64).sqrt() as f32
+    }
+
+    /// The same ray, turned as far as the unit vector `turn` is from +x.
+    #[inline(always)]
+    pub(crate) fn turned(self, turn: Vec2) -> Self {
+        Self { direction: self.direction * turn.x + self.direction.perpendicular() * turn.y, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn within_reach<T: Copy>(self, hit: Hit<T>, normal: impl FnOnce(Hit<T>) -> Vec2) -> Option<RayHit<T>> {
+        let distance = Self::distance(hit.at - self.from.clamped());
         (distance <= self.reach).then(|| RayHit {
             with: hit.with,
             at: hit.at,
             color: hit.color,
             distance,
-            normal: normal(terrain, hit),
+            normal: normal(hit),
         })
     }
 }

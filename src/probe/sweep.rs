@@ -63,7 +63,7 @@ pub(crate) struct Seen<T> {
 
 impl<T> Seen<T> {
     #[inline(always)]
-    fn hit(self, side: Side) -> Hit<T> {
+    pub fn hit(self, side: Side) -> Hit<T> {
         Hit { with: self.with, at: self.at, color: self.color, side }
     }
 

@@ -4,16 +4,15 @@ use toml::Spanned;
 
 use super::Scene;
 use super::draws::{Defacement, apply_draws};
-use super::level::Level;
+use super::ground::{Ground, lay_ground};
 use super::movers::spawn_movers;
 use super::schema::{MaterialKeys, MoverKeys, OneWay, SceneKeys, in_order};
 use super::source::Reader;
-use super::values::{Css, Flexible, from_toml, unknown};
+use super::values::{Flexible, from_toml, unknown};
 use crate::base::error::ensure;
-use crate::base::{Error, Point, Random, Rect, Result, Size, limits};
-use crate::color::{Color, Palette, Rule};
-use crate::raster::{Canvas, Paint};
-use crate::shape::Mask;
+use crate::base::{Error, Point, Random, Result, limits};
+use crate::color::{Color, Rule};
+use crate::raster::Canvas;
 use crate::world::{Backdrop, Camera, Material, World};
 
 /// A scene, with what only the checker needs to know of how it came about.
@@ -26,15 +25,6 @@ pub(super) struct Built {
     pub trails: Vec<Color>,
 }
 
-/// The scenery before the draws.
-struct Ground {
-    world: World,
-    paper: Option<Color>,
-    /// For each mover, the bounds of the mark that it starts on.
-    starts: Vec<Option<Rect>>,
-    assumptions: Vec<String>,
-}
-
 pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
     let keys: SceneKeys = from_toml(reader.path(), reader.text)?;
     let materials = in_order(&keys.materials)
@@ -44,16 +34,17 @@ pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
     if let Some((name, _)) = materials.get(limits::MATERIALS) {
         return Err(reader.fault(name.span(), format_args!("too many materials: the limit is {}", limits::MATERIALS)));
     }
-    let palette: Palette = materials.iter().map(|(_, material)| material.rule).collect();
-
-    let Ground { mut world, paper, starts, mut assumptions } = lay_ground(reader, &keys, palette)?;
-    assumptions.extend(omissions(&keys));
+    let own: Vec<Material> = materials.iter().map(|(_, material)| material.clone()).collect();
+    let Ground { mut world, paper, background, implied, starts, map, mut assumptions } =
+        lay_ground(reader, &keys, &own)?;
+    assumptions.extend(omissions(&keys, own.len() + implied.len()));
     paper.map(|paper| world.set_paper(paper)).transpose()?;
     for (name, material) in materials {
         reader.blame(name, world.declare(material))?;
     }
+    implied.into_iter().try_for_each(|material| world.declare(material).map(drop))?;
     world.reclassify();
-    let background = keys.background.map(|color| color.0).or(paper);
+    let background = keys.background.map(|color| color.0).or(background);
     world.set_background(background.unwrap_or_default());
     add_looks(reader, &keys, &mut world)?;
     let defacements = apply_draws(reader, &keys, paper, &mut world)?;
@@ -70,7 +61,7 @@ pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
 
     let tick_rate = keys.tick_rate.as_ref().map_or(60.0, |rate| *rate.as_ref());
     Ok(Built {
-        scene: Scene { world, tick_rate, files: std::mem::take(&mut reader.files), assumptions },
+        scene: Scene { world, tick_rate, files: std::mem::take(&mut reader.files), assumptions, map },
         defacements,
         seen_against: paper
             .or(background)
@@ -103,86 +94,15 @@ fn material(name: &str, value: &Flexible<String, MaterialKeys>) -> Result<Materi
     Ok(Material { one_way, friction, bounce, ..Material::new(name, rule) })
 }
 
-fn lay_ground(reader: &mut Reader, keys: &SceneKeys, palette: Palette) -> Result<Ground> {
-    let given_paper = reader.paper().or(keys.paper.map(|paper| paper.0)).map(Color::opaque);
-    let Some(name) = &keys.level else {
-        let size =
-            keys.size.as_ref().ok_or_else(|| Error::content(reader.path(), "a scene needs a `size` or a `level`"))?;
-        if let Some(start) = keys.mover.iter().find_map(|mover| mover.as_ref().start.as_ref()) {
-            return Err(reader.fault(start.span(), "`start` is a colour in the level, and there is no `level`"));
-        }
-        // Drawing in the background's colour must be as good as erasing.
-        let paper = given_paper.or(keys.background.map(|color| color.0).filter(|color| color.is_solid()));
-        if !keys.draw.is_empty() {
-            reader.blame(size, limits::check_memory(size.as_ref().0, 0))?;
-        }
-        let world = World::new(size.as_ref().0)?;
-        return Ok(Ground { world, paper, starts: vec![None; keys.mover.len()], assumptions: Vec::new() });
-    };
-
-    let mut level = reader.ready.take().map_or_else(|| Level::new(reader.picture(name)?), Ok)?;
-    let (mut paper, mut assumptions) = (given_paper, Vec::new());
-    if paper.is_none() && !level.has_transparency() {
-        let named: Palette = palette.rules.iter().copied().filter(|&rule| rule != Rule::Any).collect();
-        let found = level.find_paper().and_then(|paper| {
-            ensure!(
-                named.classify(paper).is_none(),
-                "most of the level is {paper}, which is a material; name the empty colour with `paper`"
-            );
-            Ok(paper)
-        });
-        // Without "any", the paper is empty anyway, and knowing it only helps with soft edges.
-        if palette.rules.contains(&Rule::Any) {
-            paper = Some(reader.blame(name, found)?);
-            assumptions.extend(paper.map(|paper| format!("the paper colour {paper} is empty")));
-        } else {
-            paper = found.ok();
-        }
-    }
-
-    let (mut starts, mut marks) = (Vec::new(), Vec::new());
-    let rub_out = |canvas: &mut Canvas, mark: &Mask| {
-        canvas.batch(|batch| batch.mask(mark.clone(), paper.map_or(Paint::Erase, Paint::Replace)))
-    };
-    let painted = level.canvas.clone();
-    for mover in &keys.mover {
-        let find = |start: &Spanned<Css>| reader.blame(start, level.find_mark(start.as_ref().0.opaque(), paper));
-        let (bounds, mark) = mover.as_ref().start.as_ref().map(find).transpose()?.unzip();
-        mark.iter().for_each(|mark| rub_out(&mut level.canvas, mark));
-        starts.push(bounds);
-        marks.extend(mark);
-    }
-    let size = keys.size.as_ref().map_or(painted.size(), |size| size.as_ref().0);
-    let (original, mut snapped) = (resized(level.canvas, size)?, resized(painted, size)?);
-    // The marks go afterwards, since only they explain the noise round them.
-    snapped.snap(&Palette { paper, ..palette }, level.grain);
-    let was_soft = !snapped.take_damage().is_empty();
-    marks.iter().for_each(|mark| rub_out(&mut snapped, mark));
-    let mut world = World::from_canvas(&snapped);
-    if was_soft {
-        world.set_art(&original)?;
-    }
-    Ok(Ground { world, paper, starts, assumptions })
-}
-
-fn resized(mut canvas: Canvas<'static>, size: Size) -> Result<Canvas<'static>> {
-    if canvas.size() != size {
-        let painted = std::mem::replace(&mut canvas, Canvas::shared_blank(size, Color::TRANSPARENT)?);
-        canvas.batch(|batch| batch.layer(&painted, Point::ZERO));
-    }
-    canvas.take_damage();
-    Ok(canvas)
-}
-
 /// What a scene leaves out that its author surely wanted.
-fn omissions(keys: &SceneKeys) -> Vec<String> {
+fn omissions(keys: &SceneKeys, materials: usize) -> Vec<String> {
     let movers = || keys.mover.iter().map(Spanned::as_ref);
     let has_scenery = keys.level.is_some() || keys.draw.iter().any(|draw| !draw.as_ref().art);
     let floats =
         |mover: &MoverKeys| mover.gravity.is_none() && !matches!(mover.walk, None | Some(Flexible::Switch(false)));
     let omissions = [
         (
-            has_scenery && keys.materials.is_empty() && movers().count() > 0,
+            has_scenery && materials == 0 && movers().count() > 0,
             "nothing in the scenery blocks, since there are no [materials]",
         ),
         (keys.gravity.is_none() && movers().any(floats), "walkers do not fall, since there is no `gravity`"),

@@ -8,8 +8,9 @@ use super::schema::{HitboxKeys, MoverKeys, OneWay, SceneKeys, WalkKeys, in_order
 use super::source::Reader;
 use super::values::{Flexible, ResponseName, named, unknown};
 use crate::base::error::ensure;
-use crate::base::{Point, Random, Rect, Result, Side, Size, Vec2, limits};
+use crate::base::{Random, Rect, Result, Side, Size, Vec2, limits};
 use crate::color::Color;
+use crate::level::Mark;
 use crate::shape::{Pose, Shape, Silhouette, Sprite};
 use crate::world::{Mover, Target, Walk, World};
 
@@ -80,8 +81,7 @@ impl Spawner<'_, '_> {
         let (mover, size) = self.body(keys)?;
         let mut mover = behaviour(self.responses(mover, keys)?, keys);
         ensure!(keys.at.is_none() || start.is_none(), "a mover has either `at` or `start`");
-        // It stands on the bottom of its start mark.
-        let on_mark = start.map(|mark| Point::new(mark.center().x - size.width / 2, mark.bottom - size.height));
+        let on_mark = start.map(|mark| Mark::place(mark, size));
         if let Some(at) = on_mark.or(keys.at.map(|at| at.0)) {
             mover = mover.at(at);
         }

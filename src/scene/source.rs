@@ -8,15 +8,16 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::build::{Built, build};
-use super::level::Level;
-use super::starter::{Detail, Starter};
+use super::starter::{Choices, Detail, Starter};
 use super::{Report, Scene};
 use crate::base::draft::Draft;
 use crate::base::error::ensure;
 use crate::base::files::{decode_text, read_text};
 use crate::base::picture::Picture;
-use crate::base::{Error, Random, Result};
-use crate::color::Color;
+use crate::base::{Error, Point, Random, Result};
+use crate::color::{Color, Palette, Rule};
+use crate::level::map::{MapFile, is_map_file};
+use crate::level::{Level, View};
 
 /// A scene file, a bare picture, or a scene's text with its pictures. Files are read anew at each use.
 ///
@@ -33,13 +34,13 @@ pub struct SceneSource {
     path: PathBuf,
     text: Option<String>,
     pictures: Vec<(String, Cow<'static, [u8]>)>,
-    paper: Option<Color>,
+    choices: Choices,
 }
 
 impl SceneSource {
-    /// A `.toml` scene file, or a picture that is played with a default player.
+    /// A `.toml` scene file, or a picture or a robot map's YAML file that is played with a default player.
     pub fn file(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().into(), text: None, pictures: Vec::new(), paper: None }
+        Self { path: path.as_ref().into(), text: None, pictures: Vec::new(), choices: Choices::default() }
     }
 
     /// A scene's text. Errors call it `path`, and its pictures are looked for beside that.
@@ -66,8 +67,21 @@ impl SceneSource {
     }
 
     /// Names the colour of the level that is empty, in place of what the scene says or the picture suggests.
-    pub fn with_paper(self, paper: Color) -> Self {
-        Self { paper: Some(paper), ..self }
+    pub fn with_paper(mut self, paper: Color) -> Self {
+        self.choices.paper = Some(paper.opaque());
+        self
+    }
+
+    /// Starts the player of a bare picture or map on this pixel.
+    pub fn with_start(mut self, start: impl Into<Point>) -> Self {
+        self.choices.start = Some(start.into());
+        self
+    }
+
+    /// Says from where a bare picture or map is seen, in place of what it suggests.
+    pub fn with_view(mut self, view: View) -> Self {
+        self.choices.view = Some(view);
+        self
     }
 
     /// Builds the scene. `random` places whatever it scatters.
@@ -89,7 +103,7 @@ impl SceneSource {
         ensure!(self.is_picture(), "{} is a scene file already; name a picture", self.path.display());
         let path = self.path.with_extension("toml");
         ensure!(path.symlink_metadata().is_err(), "{} exists, and is left as it is", path.display());
-        let (starter, _) = self.starter(Detail::Colors)?;
+        let (starter, _) = self.starter(Detail::Colors, &mut Vec::new())?;
         Draft::create(&path)?.with_bytes(&starter.text)?.finish_new()?;
         Ok(path)
     }
@@ -102,37 +116,78 @@ impl SceneSource {
         self.path.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
-    /// The picture of this name, if it is in memory. Errors call it `path`.
-    fn supplied(&self, name: &str, path: &Path) -> Option<Result<Picture>> {
-        let (_, bytes) = self.pictures.iter().find(|(known, _)| known == name)?;
-        Some(Picture::decode(Cursor::new(bytes), path))
+    /// Where a file lies that the scene calls `name`.
+    fn path_of(&self, name: &str) -> PathBuf {
+        if self.is_picture() && name == self.file_name() { self.path.clone() } else { beside(&self.path, name) }
     }
 
-    fn starter(&self, detail: Detail) -> Result<(Starter, Level)> {
-        let name = self.file_name();
-        let level = Level::new(self.supplied(&name, &self.path).unwrap_or_else(|| Picture::open(&self.path))?)?;
-        let starter =
-            Starter::new(&level, &name, self.paper, detail).map_err(|cause| Error::content(&self.path, cause))?;
-        Ok((starter, level))
+    fn supplied(&self, name: &str) -> Option<&[u8]> {
+        self.pictures.iter().find(|(known, _)| known == name).map(|(_, bytes)| &**bytes)
+    }
+
+    /// The picture of this name, from memory or else from `path`, which is then added to the `files`.
+    fn picture(&self, name: &str, path: PathBuf, files: &mut Vec<PathBuf>) -> Result<Picture> {
+        match self.supplied(name) {
+            Some(bytes) => Picture::decode(Cursor::new(bytes), &path),
+            None => Picture::open(&path).inspect(|_| files.push(path)),
+        }
+    }
+
+    /// The level of this name: a robot map's file, a picture that has one beside it, or any other picture.
+    fn level(&self, name: &str, palette: &Palette, files: &mut Vec<PathBuf>) -> Result<Level> {
+        let (path, supplied) = (self.path_of(name), self.supplied(name));
+        let read_map = |path: &Path, files: &mut Vec<PathBuf>| {
+            files.extend(supplied.is_none().then(|| path.into()));
+            MapFile::parse(&supplied.map_or_else(|| read_text(path), |text| decode_text(text.into(), path))?, path)
+        };
+        if is_map_file(&path) {
+            let file = read_map(&path, files)?;
+            let picture = self.picture(&file.image, beside(&path, &file.image), files);
+            return Level::read_map(
+                picture.map_err(|cause| Error::content(&path, format!("its `image`: {cause}")))?,
+                &file,
+            );
+        }
+        let picture = self.picture(name, path.clone(), files)?;
+        match (supplied.is_none() && Level::may_be_a_map(palette)).then(|| MapFile::beside(&path)).flatten() {
+            Some(map) => Level::read_map(picture, &read_map(&map, files)?),
+            None => Level::read(picture, palette).map_err(|cause| Error::content(&path, cause)),
+        }
+    }
+
+    fn starter(&self, detail: Detail, files: &mut Vec<PathBuf>) -> Result<(Starter, Level)> {
+        let (name, palette) = (self.file_name(), Palette { paper: self.choices.paper, ..Rule::Any.into() });
+        let level = self.level(&name, &palette, files)?;
+        let starter = Starter::new(&level, &name, self.choices, detail);
+        Ok((starter.map_err(|cause| Error::content(&self.path, cause))?, level))
     }
 
     fn build(&self, random: &mut Random) -> Result<Built> {
         let (mut files, mut ready, mut assumptions) = (Vec::new(), None, Vec::new());
+        ensure!(
+            self.is_picture() || self.choices.start.is_none() && self.choices.view.is_none(),
+            "--start, --top-down and --side-on are for a picture or a map; {} places its own movers",
+            self.path.display()
+        );
         let text = if let Some(text) = &self.text {
             text.clone()
         } else if self.is_picture() {
-            let (starter, level) = self.starter(Detail::Bare)?;
+            let (starter, level) = self.starter(Detail::Bare, &mut files)?;
             (ready, assumptions) = (Some(level), starter.assumptions);
             starter.text
         } else {
+            files.push(self.path.clone());
             read_text(&self.path)?
         };
-        let is_supplied = self.text.is_some() || self.pictures.iter().any(|(name, _)| *name == self.file_name());
-        files.extend((!is_supplied).then(|| self.path.clone()));
         let mut built = build(&mut Reader { source: self, text: &text, files, ready }, random)?;
-        built.scene.assumptions.splice(..0, assumptions);
+        built.scene.assumptions.extend(assumptions);
         Ok(built)
     }
+}
+
+/// Where a file lies that another calls `name`. One that was written on Windows has its separators.
+fn beside(file: &Path, name: &str) -> PathBuf {
+    file.with_file_name("").join(name.replace('\\', "/"))
 }
 
 /// A scene's text while it is being built from: it fetches pictures, and places errors on their lines.
@@ -141,7 +196,7 @@ pub(super) struct Reader<'a> {
     pub text: &'a str,
     pub files: Vec<PathBuf>,
     /// The level, if it has been decoded already.
-    pub ready: Option<Level>,
+    ready: Option<Level>,
 }
 
 impl Reader<'_> {
@@ -150,7 +205,7 @@ impl Reader<'_> {
     }
 
     pub fn paper(&self) -> Option<Color> {
-        self.source.paper
+        self.source.choices.paper
     }
 
     pub fn fault(&self, span: Range<usize>, cause: impl ToString) -> Error {
@@ -166,12 +221,14 @@ impl Reader<'_> {
     }
 
     pub fn picture(&mut self, name: &Spanned<String>) -> Result<Picture> {
-        // A scene that was written on Windows has its separators.
-        let path = self.path().with_file_name("").join(name.as_ref().replace('\\', "/"));
-        let picture = match self.source.supplied(name.as_ref(), &path) {
-            Some(picture) => picture,
-            None => Picture::open(&path).inspect(|_| self.files.push(path)),
-        };
+        let picture = self.source.picture(name.as_ref(), self.source.path_of(name.as_ref()), &mut self.files);
         self.blame(name, picture)
+    }
+
+    pub fn level(&mut self, name: &Spanned<String>, palette: &Palette) -> Result<Level> {
+        match self.ready.take().map_or_else(|| self.source.level(name.as_ref(), palette, &mut self.files), Ok) {
+            Err(cause) => Err(self.fault(name.span(), cause)),
+            level => level,
+        }
     }
 }

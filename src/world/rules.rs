@@ -93,6 +93,11 @@ pub(super) fn is_there(scenery: &Scenery, body: Option<&Body>, seen: Seen<Materi
         })
 }
 
+/// Whether [`is_there`] holds for every pixel of a material.
+pub(super) fn is_all_there(scenery: &Scenery, body: Option<&Body>, id: MaterialId) -> bool {
+    body.is_none_or(|body| body.kind.trail.is_none()) && scenery.material(id).one_way.is_none()
+}
+
 /// Whether a pixel of the scenery is the part of a mover's trail that it still touches.
 #[inline]
 pub(super) fn is_fresh_trail(body: &Body, seen: Seen<MaterialId>) -> bool {

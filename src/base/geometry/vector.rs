@@ -48,6 +48,7 @@ impl Vec2 {
     }
 
     /// The same direction with length 1, or zero if there is no direction.
+    #[inline]
     pub fn normalized(self) -> Self {
         let (x, y) = (f64::from(self.x), f64::from(self.y));
         let length = (x * x + y * y).sqrt();
@@ -76,6 +77,7 @@ impl Vec2 {
     }
 
     /// Turned a quarter turn clockwise.
+    #[inline]
     pub fn perpendicular(self) -> Self {
         Self::new(-self.y, self.x)
     }
@@ -104,6 +106,11 @@ impl Vec2 {
     /// The nearest whole pixels.
     pub fn round(self) -> Point {
         Point::new(self.x.round() as i32, self.y.round() as i32)
+    }
+
+    /// The pixel that holds it.
+    pub fn floor(self) -> Point {
+        Point::new(self.x.floor() as i32, self.y.floor() as i32)
     }
 
     /// The component towards `side`.

@@ -126,6 +126,18 @@ impl Report {
         });
         canvas.write_png(draft)?.finish()
     }
+
+    /// Saves a picture of the level's size that is black where there is a material, and transparent elsewhere.
+    pub fn save_mask(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (draft, world) = (Draft::create_apart(path.as_ref(), &self.scene.files)?, &self.scene.world);
+        let mut mask = Canvas::new(world.bounds().size())?;
+        mask.edit(world.bounds(), |rows| {
+            for (at, pixel) in world.bounds().points().zip(rows.iter_mut().flat_map(|row| row.iter_mut())) {
+                *pixel = world.material_at(at).map_or(Color::TRANSPARENT, |_| Color::BLACK);
+            }
+        });
+        mask.write_png(draft)?.finish()
+    }
 }
 
 impl fmt::Display for Report {
@@ -182,15 +194,6 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
             world.materials().min_by_key(gap).filter(|nearest| color.is_solid() && gap(nearest) <= LOOKS_ALIKE)?;
         seen_against.is_none_or(|paper| paper.gap(color) > gap(&nearest)).then_some(nearest.0)
     };
-    // Snapping leaves a material with a tolerance alone, so "any" can take its soft edge and shut it in.
-    let shut_in = |color: Color| {
-        let paper = seen_against?;
-        let is_edge_of = |rule: &Rule| match rule {
-            Rule::Near { color: named, .. } => named.share_in(color, Some(paper), 3).is_some_and(|share| share >= 0.5),
-            _ => false,
-        };
-        world.materials().find(|(_, material)| is_edge_of(&material.rule)).map(|(id, _)| id)
-    };
     let is_unseen =
         |shown: Color| shown.a < 32 || seen_against.is_some_and(|paper| shown.over(paper).gap(paper) <= LOOKS_EMPTY);
     let (mut solids, mut unseen, mut misses) = (Patches::new(), Patches::new(), Patches::new());
@@ -211,7 +214,7 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
                 }
             }
             if material.is_none_or(|material| rules[material.index()] == Rule::Any)
-                && let Some(meant) = lookalike(color).or_else(|| material.and_then(|_| shut_in(color)))
+                && let Some(meant) = lookalike(color)
             {
                 misses.add(columns.clone(), (meant, material));
             }

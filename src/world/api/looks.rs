@@ -67,6 +67,10 @@ impl World {
         Ok(())
     }
 
+    pub(crate) fn has_camera(&self) -> bool {
+        self.state.looks.camera.is_some()
+    }
+
     /// The part of the world that is shown: all of it, unless there is a camera.
     pub fn view(&self) -> Rect {
         let camera = self.state.looks.aimed_camera(&self.state.movers);

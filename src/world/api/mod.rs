@@ -6,6 +6,7 @@ mod mover_mut;
 mod mover_ref;
 mod probe;
 mod query;
+mod rays;
 #[cfg(feature = "save")]
 mod save;
 mod spawn;

@@ -1,12 +1,13 @@
-//! Sweeps and rays through a world, which change nothing.
+//! Sweeps through a world, and what they and rays can meet. They change nothing.
 
 use smallvec::SmallVec;
 
 use super::World;
 use crate::base::simd::{Simd, with_simd};
 use crate::base::{Error, Point, Rect, Result, Side, Vec2, parallel};
-use crate::probe::{Ahead, Hit, Ray, RayHit, Run, Seen, Sweep, Terrain, estimate_normal, sweep};
-use crate::shape::{Bits, Placed, Silhouette};
+use crate::color::Color;
+use crate::probe::{Ahead, Hit, Run, Seen, Sweep, Terrain, estimate_normal, sweep};
+use crate::shape::{Placed, Silhouette};
 use crate::world::movers::body::Body;
 use crate::world::rules;
 use crate::world::thing::{MaterialId, MoverId, Thing};
@@ -27,12 +28,12 @@ use crate::world::thing::{MaterialId, MoverId, Thing};
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct WorldProbe<'a> {
-    world: &'a World,
-    viewer: Option<&'a Body>,
+    pub(super) world: &'a World,
+    pub(super) viewer: Option<&'a Body>,
     /// The only materials that it sees, if it does not see all.
     materials: Option<&'a [MaterialId]>,
-    sees_movers: bool,
-    finds_normals: bool,
+    pub(super) sees_movers: bool,
+    pub(super) finds_normals: bool,
 }
 
 impl std::fmt::Debug for WorldProbe<'_> {
@@ -88,25 +89,6 @@ impl<'a> WorldProbe<'a> {
         parallel::map(moves, |(body, motion)| self.sweep(body, *motion))
     }
 
-    /// The nearest thing on a ray.
-    pub fn cast(&self, ray: Ray) -> Option<RayHit<Thing>> {
-        let (world, mut terrain) = (self.world, Surveyed::new(self));
-        with_simd!(world.state.scenery.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
-            Thing::Mover(id) if self.finds_normals => ray.normal_at(hit, |at| world.state.movers.bodies[id.slot()].placed().contains(at)),
-            Thing::Material(_) if self.finds_normals => self.ray_normal(ray, hit),
-            _ => hit.side.opposite().into(),
-        }))
-    }
-
-    fn ray_normal(&self, ray: Ray, hit: Hit<Thing>) -> Vec2 {
-        let scenery = &self.world.state.scenery;
-        let all_count = scenery.material_ids().all(|id| self.is_surface(id, hit.with));
-        ray.normal_at(hit, |at| {
-            scenery.solid.contains(at)
-                && (all_count || scenery.material_at(at).is_some_and(|id| self.is_surface(id, hit.with)))
-        })
-    }
-
     /// The unit vector out of the surface that stopped a `sweep` of `body`, if any did.
     pub fn normal(&self, body: &Silhouette, sweep: &Sweep<Thing>) -> Option<Vec2> {
         let (hit, world) = (sweep.hit?, self.world);
@@ -127,7 +109,7 @@ impl<'a> WorldProbe<'a> {
     }
 
     /// Whether a material is part of the surface that the probe has `met`.
-    fn is_surface(&self, id: MaterialId, met: Thing) -> bool {
+    pub(super) fn is_surface(&self, id: MaterialId, met: Thing) -> bool {
         met == id.into() || Side::ALL.into_iter().all(|side| self.is_blocked_by(id, side))
     }
 
@@ -137,14 +119,9 @@ impl<'a> WorldProbe<'a> {
         self.materials.is_none_or(|seen| seen.contains(&id))
             && rules::material_blocks(&self.world.state.scenery, viewer, id, side)
     }
-
-    /// [`cast`](Self::cast) for each ray, on the current rayon pool.
-    pub fn cast_all(&self, rays: &[Ray]) -> Vec<Option<RayHit<Thing>>> {
-        parallel::map(rays, |&ray| self.cast(ray))
-    }
 }
 
-struct Surveyed<'a> {
+pub(super) struct Surveyed<'a> {
     probe: &'a WorldProbe<'a>,
     scenery_near: bool,
     near: SmallVec<[&'a Body; 4]>,
@@ -152,8 +129,23 @@ struct Surveyed<'a> {
 
 impl<'a> Surveyed<'a> {
     #[inline(always)]
-    fn new(probe: &'a WorldProbe<'a>) -> Self {
+    pub fn new(probe: &'a WorldProbe<'a>) -> Self {
         Self { probe, scenery_near: false, near: SmallVec::new() }
+    }
+
+    /// The scenery or the edge that stops a ray as it steps to `side` into a pixel.
+    #[inline]
+    pub fn hit_at(&self, at: Point, side: Side) -> Option<Hit<Thing>> {
+        let edge = || self.edge(side).filter(|_| !self.bounds().contains(at));
+        let seen = self.read_pixel(at, Rect::pixel(at), side);
+        seen.or_else(|| Some(Seen { with: edge()?, at, color: Color::TRANSPARENT })).map(|seen| seen.hit(side))
+    }
+
+    /// Whether the edge and every pixel of every material block a step to `side`.
+    pub fn stops_all(&self, side: Side) -> bool {
+        let WorldProbe { world, viewer, .. } = *self.probe;
+        let stops = |id| self.probe.is_blocked_by(id, side) && rules::is_all_there(&world.state.scenery, viewer, id);
+        self.edge(side).is_some() && world.state.scenery.material_ids().all(stops)
     }
 
     #[inline(always)]

@@ -1,10 +1,12 @@
 //! The framebuffer that movers read, and the indexes of where it is worth reading.
 
+pub(super) mod clearance;
 mod patch;
 mod tiles;
 
 use std::ops::ControlFlow;
 
+use clearance::{Clearance, Field};
 use smallvec::SmallVec;
 use tiles::{Contents, Tiles};
 
@@ -34,6 +36,7 @@ pub(super) struct Scenery {
     /// the pixels to read; their colours decide. It is a 32nd of the canvas, so it stays in cache.
     pub solid: SharedMask,
     tiles: Tiles,
+    clearance: Clearance,
     /// For each band of the canvas, how often it has changed.
     revisions: Vec<u64>,
     /// What a user's own renderer has not yet asked about.
@@ -52,6 +55,7 @@ impl Scenery {
             palette,
             solid: SharedMask::new(size),
             tiles: Tiles::new(size),
+            clearance: Clearance::new(size),
             revisions: vec![0; (size.height as usize).div_ceil(TILE_ROWS as usize)],
             changes: Damage::default(),
         }
@@ -133,7 +137,14 @@ impl Scenery {
     fn reindex(&mut self, area: Rect) {
         self.canvas.sift_into(&self.sieve, area, &mut self.solid);
         self.tiles.forget(area);
+        self.clearance.forget(area, &self.solid);
         self.revisions[bands_of(area)].iter_mut().for_each(|revision| *revision += 1);
+    }
+
+    /// How far rays can leap.
+    #[inline]
+    pub fn clearance(&self) -> Option<Field<'_>> {
+        self.clearance.field(&self.solid)
     }
 
     /// A number that grows whenever the scenery in the rows of `area` changes.

@@ -1,0 +1,71 @@
+//! What is ink in a picture that was painted on a flat colour.
+
+use super::edges;
+use super::plane::{AROUND, EMPTY, FRINGE, Plane, SOLID};
+use crate::base::Point;
+use crate::color::Color;
+use crate::raster::{Canvas, Grain};
+
+/// How far the halo of a stroke reaches after it has been enlarged or sharpened, in pixels.
+const HALO_REACH: i32 = 24;
+
+/// The largest difference in a channel that nobody can see, or that may be put down to the format.
+pub(super) fn unseen(grain: Grain) -> u8 {
+    match grain {
+        Grain::Clean => 8,
+        Grain::Noisy => 16,
+    }
+}
+
+/// How far each pixel is from the paper.
+pub(super) fn strength(picture: &Canvas, paper: Color) -> Plane {
+    Plane::from_rows(picture.size(), |y, row| {
+        for (strength, pixel) in row.iter_mut().zip(picture.row(y)) {
+            *strength = if pixel.is_solid() { paper.gap(*pixel) } else { 0 };
+        }
+    })
+}
+
+pub(super) fn find_ink(picture: &Canvas, strength: &Plane, paper: Color, grain: Grain) -> Plane {
+    let unseen = unseen(grain);
+    let mut ink = Plane::from_rows(picture.size(), |y, row| {
+        for ((ink, &strength), x) in row.iter_mut().zip(strength.row(y)).zip(0..) {
+            *ink = match strength {
+                0 => EMPTY,
+                _ if strength <= unseen || strength < 64 && is_halo(picture, Point::new(x, y), paper, unseen) => FRINGE,
+                _ => SOLID,
+            };
+        }
+    });
+    // A lossy format blurs hues far more than brightness.
+    let slack = if grain == Grain::Noisy { 64 } else { 24 };
+    edges::trim(&mut ink, strength, |at, top| {
+        picture.pixel(top).share_in(picture.pixel(at), Some(paper), slack).is_some()
+    });
+    ink
+}
+
+/// Resampling and sharpening overshoot: beside a dark stroke they leave a faint band that is lighter than the paper.
+fn is_halo(picture: &Canvas, at: Point, paper: Color, unseen: u8) -> bool {
+    let from_paper = |color: Color| [0, 1, 2].map(|i| i32::from(color.channels()[i]) - i32::from(paper.channels()[i]));
+    let (pixel, own) = (picture.pixel(at), from_paper(picture.pixel(at)));
+    let is_cause = |stroke: Color| {
+        let mut channels = own.into_iter().zip(from_paper(stroke));
+        stroke.is_solid()
+            && channels
+                .all(|(own, stroke)| own.abs() <= unseen.into() || own * stroke < 0 && 4 * own.abs() <= stroke.abs())
+    };
+    // A halo rises and falls within a few pixels, so a flat patch needs no search.
+    AROUND
+        .iter()
+        .filter(|&&step| picture.pixel(at + step * 3) != pixel)
+        .any(|&step| (1..=HALO_REACH).map(|steps| picture.pixel(at + step * steps)).any(is_cause))
+        && !AROUND[..4].iter().any(|&step| is_flat_band(picture, at, step))
+}
+
+/// Whether the colour stays the same for some way both along `step` and across it, as that of no halo does.
+fn is_flat_band(picture: &Canvas, at: Point, step: Point) -> bool {
+    let is_level = |step: Point| (1..=4).all(|steps| picture.pixel(at + step * steps) == picture.pixel(at));
+    let across = Point::new(step.y, step.x);
+    is_level(step) && (is_level(across) || is_level(-across))
+}
