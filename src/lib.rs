@@ -22,7 +22,8 @@
 //! |---|---|
 //! | draw and collide in a loop of your own | [`Canvas`], a [`Shape`] or [`Sprite`], its [`Silhouette`], and [`Canvas::probe`] |
 //! | have many things move, bounce and walk | [`World`], [`Material`], [`Mover`], [`Response`] and [`Event`] |
-//! | load a scene file or a painted level | [`Scene`] |
+//! | load a scene file, a picture or a robot map | [`Scene`] |
+//! | simulate a range finder | [`WorldProbe::scan`] and [`MapFrame`] |
 //! | get a window, an inspector, replays and GIFs | [`Game`] and [`App`] |
 //! | test a game | [`Run`] and [`assert_snapshot`] |
 //!
@@ -37,7 +38,7 @@
 //! | `pictures` | reading and writing picture files |
 //! | `text` | the `Text` shape |
 //! | `color-names` | CSS names such as `"gold"` in `Color::from_str` |
-//! | `scenes` | scene files and painted levels, with those three |
+//! | `scenes` | scene files, pictures and robot maps as levels, with those three |
 //! | `serde` | `Serialize` and `Deserialize` for the plain data types |
 //! | `save` | saving and loading a world |
 //! | `app` | running a game: readouts, replays, recording and snapshots, with all of the above |
@@ -87,4 +88,5 @@ pub use world::{
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/command-line.md")]
+#[doc = include_str!("../docs/painting.md")]
 struct Manual;

@@ -1,6 +1,6 @@
 //! Putting the edge of a soft stroke where the eye does: halfway up its slope.
 
-use super::plane::{AROUND, FRINGE, Plane, SOLID};
+use super::plane::{AROUND, EMPTY, FRINGE, Plane, SOLID};
 use crate::base::{Point, parallel};
 
 /// The widest soft edge, in pixels.
@@ -22,7 +22,8 @@ pub(super) fn trim(ink: &mut Plane, strength: &Plane, is_blend: impl Fn(Point, P
             let is_fringe = |&at: &Point| {
                 f32::from(strength.get(at)) < half && !is_thin_line(strength, at, step) && is_blend(at, top)
             };
-            (0..).map(|steps| start + step * steps).take_while(is_fringe).collect::<Vec<_>>()
+            let is_joint = top == start + step && joins_a_line(ink, strength, start);
+            (0..).map(|steps| start + step * steps).take_while(|at| !is_joint && is_fringe(at)).collect::<Vec<_>>()
         });
         let mut fringe = fringes.concat();
         fringe.retain(|&at| {
@@ -60,4 +61,10 @@ fn top_of_slope(ink: &Plane, strength: &Plane, start: Point, step: Point) -> Poi
 fn is_thin_line(strength: &Plane, at: Point, step: Point) -> bool {
     let (own, across) = (strength.get(at), Point::new(step.y, step.x));
     [across, -across].into_iter().all(|side| strength.get(at + side) <= own && strength.get(at + side * 2) <= own / 2)
+}
+
+/// Whether a pixel is where a pale one-pixel line meets a darker stroke.
+fn joins_a_line(ink: &Plane, strength: &Plane, at: Point) -> bool {
+    let is_line = |at: Point| AROUND[..4].chunks(2).any(|sides| sides.iter().all(|&side| ink.get(at + side) == EMPTY));
+    AROUND.iter().any(|&step| strength.get(at + step) == strength.get(at) && is_line(at + step))
 }

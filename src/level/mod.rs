@@ -116,7 +116,7 @@ impl Level {
             let strength = painting::strength(picture, paper.color);
             // A scanner leaves ruled paper perfectly white between its lines.
             let may_be_ruled = palette.paper.is_none() && brightness(paper.color) > 200;
-            let is_ruled = may_be_ruled && photo::ruling::find(&strength, painting::unseen(grain)).is_some();
+            let is_ruled = may_be_ruled && photo::ruling::find(&strength, 0).is_some();
             if let Some(kind) = is_ruled.then(photograph).flatten() {
                 return Ok(kind);
             }
@@ -209,6 +209,8 @@ impl Level {
     pub fn view(&self, layout: &Layout) -> View {
         match self.kind {
             Kind::Map { .. } | Kind::Painting { is_track: true, .. } => View::TopDown,
+            // Colourful ground on transparency is how terrain games keep their levels, caves included.
+            Kind::CutOut if self.paints().count() >= 4 => View::SideOn,
             _ => layout.view(),
         }
     }

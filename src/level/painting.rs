@@ -45,15 +45,18 @@ pub(super) fn find_ink(picture: &Canvas, strength: &Plane, paper: Color, grain: 
     ink
 }
 
-/// Resampling and sharpening overshoot: beside a dark stroke they leave a faint band that is lighter than the paper.
+/// Resampling and sharpening overshoot: beside a dark stroke they leave a faint band that is lighter than the paper,
+/// and then a still fainter dark one.
 fn is_halo(picture: &Canvas, at: Point, paper: Color, unseen: u8) -> bool {
     let from_paper = |color: Color| [0, 1, 2].map(|i| i32::from(color.channels()[i]) - i32::from(paper.channels()[i]));
     let (pixel, own) = (picture.pixel(at), from_paper(picture.pixel(at)));
     let is_cause = |stroke: Color| {
         let mut channels = own.into_iter().zip(from_paper(stroke));
         stroke.is_solid()
-            && channels
-                .all(|(own, stroke)| own.abs() <= unseen.into() || own * stroke < 0 && 4 * own.abs() <= stroke.abs())
+            && channels.all(|(own, stroke)| {
+                own.abs() <= i32::from(unseen).max(stroke.abs() / 12)
+                    || own * stroke < 0 && 4 * own.abs() <= stroke.abs()
+            })
     };
     // A halo rises and falls within a few pixels, so a flat patch needs no search.
     AROUND

@@ -78,18 +78,24 @@ impl<'a> Census<'a> {
     /// Whether its commonest colour is grainy or fades into others, as a flat fill never does.
     pub fn is_photograph(&self) -> bool {
         let (picture, Share { color: paper, share }) = (self.picture, self.commonest());
-        let inner = picture.bounds().grown(-8);
+        let reach = (picture.size().width.max(picture.size().height) / 150).max(8);
+        let inner = picture.bounds().grown(-reach);
         let all = samples(picture.size()).filter(|&at| inner.contains(at));
-        let near = all.clone().filter(|&at| paper.gap(picture.pixel(at)) <= 10);
-        let change = |at: Point, step: Point| picture.pixel(at).gap(picture.pixel(at + step * 8));
-        let grain = quantile(near.clone().map(|at| change(at, AROUND[0]).min(change(at, AROUND[2]))), 0.5);
+        let gap = |at: Point| paper.gap(picture.pixel(at));
+        let change = |at: Point, step: Point| picture.pixel(at).gap(picture.pixel(at + step * reach));
+        let near = all.clone().filter(|&at| gap(at) <= 10);
+        let grain = quantile(near.map(|at| change(at, AROUND[0]).min(change(at, AROUND[2]))), 0.5);
         // The edge of a soft stroke has the same shades as a shadow, but goes through them in a few pixels.
-        let mut shades = [0; 6];
-        for at in near.filter(|&at| AROUND[..4].iter().all(|&step| change(at, step) <= 4)) {
-            shades[usize::from(paper.gap(picture.pixel(at)).div_ceil(2))] += 1;
-        }
-        let least = all.count() / 500;
-        !inner.is_empty() && (share < 0.1 || (2..=10).contains(&grain) || shades.iter().all(|&count| count > least))
+        let least = all.clone().count() / 600;
+        let fades = |width: u8, steepest: u8| {
+            let mut shades = [0; 5];
+            for at in all.clone().filter(|&at| (1..=5 * width).contains(&gap(at))) {
+                let is_gentle = AROUND[..4].iter().all(|&step| change(at, step) <= steepest);
+                shades[usize::from((gap(at) - 1) / width)] += usize::from(is_gentle);
+            }
+            shades.iter().all(|&count| count > least)
+        };
+        !inner.is_empty() && (share < 0.1 || (2..=10).contains(&grain) || fades(2, 4) || fades(12, 14))
     }
 
     /// The colour that an opaque picture was painted on, which is not one that `is_material`.

@@ -64,7 +64,7 @@ pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
         scene: Scene { world, tick_rate, files: std::mem::take(&mut reader.files), assumptions, map },
         defacements,
         seen_against: paper
-            .or(background)
+            .or(keys.background.map(|color| color.0))
             .filter(|color| color.a == 255 && keys.backdrop.is_none() && keys.art.is_none()),
         trails: keys.mover.iter().filter_map(|mover| Some(mover.as_ref().trail?.0)).collect(),
     })

@@ -5,10 +5,6 @@ use pixelprobe::*;
 
 use crate::support::*;
 
-fn open(path: &std::path::Path) -> Result<Scene> {
-    Scene::open(path, &mut Random::new(0))
-}
-
 fn solid_pixels(world: &World) -> Vec<Point> {
     world.bounds().points().filter(|&at| world.material_at(at).is_some()).collect()
 }
@@ -257,7 +253,8 @@ fn a_new_scene_names_small_patches_and_no_soft_edges() -> Result<()> {
     soft_course(Color::WHITE, 0.7).save(sandbox.path("a.png")).unwrap();
     let world = open(&SceneSource::file(sandbox.path("a.png")).write_scene_file()?)?.world;
     let colors: Vec<_> = world.materials().filter_map(|(_, material)| material.rule.color()).collect();
-    assert_eq!(colors, [0x553311, 0xFF0000, 0xFF00FF, 0xFFD700].map(Color::hex));
+    assert_eq!(colors, [0x553311, 0xFF0000, 0xFFD700].map(Color::hex));
+    assert!(world.players().next().unwrap().bounds().contains((20, 55)), "the magenta dab is the start");
     Ok(())
 }
 

@@ -205,3 +205,32 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(30));
     }
 }
+
+pub fn open(path: impl AsRef<std::path::Path>) -> Result<Scene> {
+    Scene::open(path, &mut Random::new(0))
+}
+
+/// At least 99% of what is black in `truth` must be solid, and at most 0.1% of what is white.
+pub fn assert_reads_as(world: &World, truth: &Canvas, name: &str) {
+    assert_eq!(world.bounds(), truth.bounds(), "{name}");
+    let [black, white] = [Color::BLACK, Color::WHITE].map(|color| {
+        let pixels: Vec<_> = truth.bounds().points().filter(|&at| truth.pixel(at) == color).collect();
+        pixels.iter().filter(|&&at| world.material_at(at).is_some()).count() as f32 / pixels.len() as f32
+    });
+    assert!(black >= 0.99 && white <= 0.001, "{name}: {black} of the ink and {white} of the paper are solid");
+}
+
+/// Black well inside the `shapes`, white well outside them, and grey within `margin` of their edges.
+pub fn truth_of(shapes: &Canvas, margin: i32) -> Canvas<'static> {
+    let mut truth = Canvas::new(shapes.size()).unwrap();
+    truth.clear(Color::WHITE);
+    let is_ink = |at| shapes.pixel(at).a > 0;
+    let ink: Vec<_> = shapes.bounds().points().filter(|&at| is_ink(at)).collect();
+    let (core, edge): (Vec<Point>, Vec<Point>) =
+        ink.iter().partition(|&&at| Rect::new(at, (1, 1)).grown(1).points().all(is_ink));
+    truth.batch(|batch| {
+        edge.iter().for_each(|&at| batch.draw(Rect::new(at, (1, 1)).grown(margin), Color::hex(0x808080)));
+        core.iter().for_each(|&at| batch.draw(Rect::new(at, (1, 1)), Color::BLACK));
+    });
+    truth
+}

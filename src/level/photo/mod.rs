@@ -17,8 +17,8 @@ use crate::raster::Canvas;
 /// Darkness runs from 0 on the paper to 255 on black. Less than this is never ink, and a mark needs more somewhere.
 const FAINTEST_INK: u8 = 16;
 const FAINTEST_MARK: u8 = 30;
-/// Until it has been blurred, darkness is stored with this added, so that the noise can cancel out.
-const OFFSET: f32 = 40.0;
+/// At first darkness is stored with this added, so that the noise can cancel out.
+const OFFSET: u8 = 40;
 /// A picture with less bare paper than this is no drawing.
 const LEAST_PAPER: f32 = 0.25;
 
@@ -51,13 +51,14 @@ impl Photograph {
             return None;
         }
         let sheet = Sheet { picture, flip, lighting, blur: (longest + 1000) / 2000 };
-        let (mut darkness, noise) = sheet.darkness(|taken| taken[0].max(taken[1]).max(taken[2]));
-        let mut floor = noise.max(FAINTEST_INK);
-        let is_ruled = ruling::find(&darkness, floor / 2).is_some();
+        let mut darkness = sheet.darkness(|taken| taken[0].max(taken[1]).max(taken[2]));
+        let mut floor = sheet.noise(&darkness).max(FAINTEST_INK);
+        let is_ruled = ruling::find(&darkness, OFFSET).is_some();
         if is_ruled {
-            darkness = sheet.darkness(without_pastels).0;
-            floor = floor.max(ruling::find(&darkness, floor / 2).map_or(0, |ruling| ruling + ruling / 5));
+            darkness = sheet.darkness(without_pastels);
+            floor = floor.max(ruling::find(&darkness, OFFSET).map_or(0, |ruling| ruling + ruling / 4));
         }
+        darkness.0.iter_mut().for_each(|darkness| *darkness = darkness.saturating_sub(OFFSET));
         let mut ink = Plane::from_rows(size, |y, row| {
             row.iter_mut().zip(darkness.row(y)).for_each(|(ink, &own)| *ink = if own > floor { SOLID } else { EMPTY });
         });
@@ -95,21 +96,24 @@ fn without_pastels([r, g, b]: pens::Absorption) -> f32 {
 }
 
 impl Sheet<'_> {
-    /// How dark each pixel is by some `measure`, and the darkness that noise alone stays under.
-    fn darkness(&self, measure: impl Fn(pens::Absorption) -> f32 + Sync) -> (Plane, u8) {
+    /// How dark each pixel is by some `measure`, with the offset.
+    fn darkness(&self, measure: impl Fn(pens::Absorption) -> f32 + Sync) -> Plane {
         let raw = Plane::from_rows(self.picture.size(), |y, row| {
             for ((darkness, &pixel), gains) in row.iter_mut().zip(self.picture.row(y)).zip(self.lighting.gains(y)) {
                 let light = flipped(pixel, self.flip).channels();
                 let taken = [0, 1, 2].map(|channel| 1.0 - f32::from(light[channel]) * gains[channel]);
-                *darkness = (OFFSET + 255.0 * measure(taken)) as u8;
+                *darkness = (f32::from(OFFSET) + 255.0 * measure(taken)) as u8;
             }
         });
-        let mut plane = Plane(box_filter(&raw.0, self.blur as u32, self.blur as u32));
+        Plane(box_filter(&raw.0, self.blur as u32, self.blur as u32))
+    }
+
+    /// The darkness that noise alone stays under.
+    fn noise(&self, darkness: &Plane) -> u8 {
         // Two pixels that are just too far apart to share their noise differ by about one standard deviation.
         let apart = Point::new(2 * self.blur + 2, 0);
-        let deviation = quantile(samples(plane.size()).map(|at| plane.get(at).abs_diff(plane.get(at + apart))), 0.5);
-        plane.0.iter_mut().for_each(|darkness| *darkness = darkness.saturating_sub(OFFSET as u8));
-        (plane, deviation.saturating_mul(5).min(64))
+        let differences = samples(darkness.size()).map(|at| darkness.get(at).abs_diff(darkness.get(at + apart)));
+        quantile(differences, 0.5).saturating_mul(5).min(64)
     }
 
     /// What the ink round a pixel takes out of the light, or for chalk what it lacks of white.
@@ -126,7 +130,7 @@ impl Sheet<'_> {
 }
 
 /// Takes away each patch that is nowhere as dark as a mark: smudges, ghosts of old drawings, and what shows through.
-/// One that is smaller than a `speck` must be twice as dark, which dust and the crossings of ruled lines are not.
+/// One that is hardly larger than a `speck` must be darker still, as dust and the crossings of ruled lines are not.
 fn drop_smudges(ink: &mut Plane, darkness: &Plane, floor: u8, speck: i32) {
     const SEEN: u8 = SOLID + 1;
     let boldest = quantile(samples(ink.size()).filter(|&at| ink.get(at) == SOLID).map(|at| darkness.get(at)), 0.9);
@@ -137,8 +141,12 @@ fn drop_smudges(ink: &mut Plane, darkness: &Plane, floor: u8, speck: i32) {
             ink.flood(at, SEEN, Corners::Join, |at| {
                 (bounds, darkest) = (bounds.union(Rect::pixel(at)), darkest.max(darkness.get(at)));
             });
-            if u32::from(darkest) < if bounds.width().max(bounds.height()) < speck { (2 * mark).min(170) } else { mark }
-            {
+            let needed = match bounds.width().max(bounds.height()) / speck {
+                0 => 2 * mark,
+                1 => 5 * mark / 3,
+                _ => mark,
+            };
+            if u32::from(darkest) < needed.min(mark.max(170)) {
                 ink.flood(at, FRINGE, Corners::Join, drop);
             }
         }
