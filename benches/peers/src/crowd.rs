@@ -3,7 +3,7 @@
 use pixelprobe::{Canvas, Color, Vec2, World};
 
 use crate::blend2d::Blend2d;
-use crate::engines::{Box2d, Rapier};
+use crate::engines::{Box2d, Rapier, Setting};
 use crate::grid::Grid;
 use crate::shared::drawing::round_sprite;
 use crate::shared::race::{Runner, race};
@@ -38,8 +38,11 @@ impl Engine for World {
 
 /// Crowds are chaotic, so engines can agree only in the large: the balls stay in the box, keep
 /// most of their energy, and meet about as often.
-fn assert_agrees(name: &str, engine: &mut dyn Engine, start: &World) {
-    let energy = |balls: &[Ball]| balls.iter().map(|ball| f64::from(ball.velocity.dot(ball.velocity))).sum::<f64>();
+pub fn assert_agrees(name: &str, engine: &mut dyn Engine, start: &World) {
+    let energy = |balls: &[Ball]| {
+        let masses = start.movers().map(|mover| mover.mass());
+        balls.iter().zip(masses).map(|(ball, mass)| f64::from(mass * ball.velocity.length_squared())).sum::<f64>()
+    };
     let contacts = |engine: &mut dyn Engine| (0..20).map(|_| engine.step()).skip(10).sum::<usize>() as f64;
     let met = contacts(engine) / contacts(&mut start.clone());
     let kept = energy(&engine.balls()) / energy(&start.balls());
@@ -55,7 +58,7 @@ pub fn step(report: &mut Report) {
         for threads in thread_counts() {
             // The scale sets their margins, which are in metres.
             for pixels_a_metre in [6.0, 30.0] {
-                engines.push(("rapier2d", Box::new(Rapier::new(&start.balls(), side, pixels_a_metre, threads))));
+                engines.push(("rapier2d", Box::new(Rapier::new(&start, &Setting::default(), pixels_a_metre, threads))));
                 engines.push(("Box2D", Box::new(Box2d::new(&start.balls(), side, pixels_a_metre, threads))));
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, channel};
 
 use boxdd_sys::ffi::*;
-use pixelprobe::Vec2;
+use pixelprobe::{Rect, Vec2, World};
 use rapier2d::prelude::*;
 
 use crate::crowd::{Ball, Engine};
@@ -16,6 +16,16 @@ fn walls(side: f32) -> [Vec2; 4] {
     [(-0.5, 0.5), (1.5, 0.5), (0.5, -0.5), (0.5, 1.5)].map(|center| Vec2::from(center) * side)
 }
 
+/// What is in the box besides its balls.
+#[derive(Default)]
+pub struct Setting {
+    /// The centre and radius of each.
+    pub rocks: Vec<(Vec2, f32)>,
+    pub water: Option<Rect>,
+    /// A pile needs four solver passes to stand, and may sleep.
+    pub piles_up: bool,
+}
+
 pub struct Rapier {
     world: PhysicsWorld,
     collector: ChannelEventCollector,
@@ -24,26 +34,35 @@ pub struct Rapier {
 }
 
 impl Rapier {
-    pub fn new(balls: &[Ball], side: f32, pixels_a_metre: f32, threads: usize) -> Self {
-        let mut world = PhysicsWorld::new();
-        world.gravity = Vector::ZERO;
+    pub fn new(start: &World, setting: &Setting, pixels_a_metre: f32, threads: usize) -> Self {
+        let (mut world, side) = (PhysicsWorld::new(), start.bounds().width() as f32);
+        world.gravity = Vector::new(0.0, start.gravity().y * TICK_RATE * TICK_RATE);
+        let (passes, restitution) = if setting.piles_up { (4, 0.3) } else { (1, 1.0) };
         let parameters = &mut world.integration_parameters;
         (parameters.length_unit, parameters.num_solver_iterations, parameters.max_ccd_substeps) =
-            (pixels_a_metre, 1, 0);
+            (pixels_a_metre, passes, 0);
 
         let vector = |Vec2 { x, y }| Vector::new(x, y);
-        let elastic = |collider: ColliderBuilder| collider.restitution(1.0).friction(0.0);
+        let elastic = |collider: ColliderBuilder| collider.restitution(restitution).friction(0.0);
         for center in walls(side) {
             world.insert_collider(
                 elastic(ColliderBuilder::cuboid(side / 2.0, side / 2.0)).translation(vector(center)),
                 None,
             );
         }
-        for ball in balls {
+        for &(center, radius) in &setting.rocks {
+            world.insert_collider(elastic(ColliderBuilder::ball(radius)).translation(vector(center)), None);
+        }
+        if let Some(water) = setting.water {
+            let sensor = ColliderBuilder::cuboid(water.width() as f32 / 2.0, water.height() as f32 / 2.0).sensor(true);
+            world.insert_collider(sensor.translation(vector(water.center().into())), None);
+        }
+        for (ball, mover) in start.balls().into_iter().zip(start.movers()) {
             let body =
                 RigidBodyBuilder::dynamic().translation(vector(ball.center)).linvel(vector(ball.velocity * TICK_RATE));
-            let collider = elastic(ColliderBuilder::ball(RADIUS)).active_events(ActiveEvents::COLLISION_EVENTS);
-            world.insert(body.lock_rotations().can_sleep(false), collider);
+            let collider = elastic(ColliderBuilder::ball(mover.bounds().width() as f32 / 2.0))
+                .active_events(ActiveEvents::COLLISION_EVENTS);
+            world.insert(body.lock_rotations().can_sleep(setting.piles_up), collider);
         }
         let (sender, events) = channel();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

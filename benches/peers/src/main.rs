@@ -6,9 +6,12 @@ mod engines;
 mod grid;
 mod pygame;
 mod raster;
+mod rays;
+mod scenery;
 #[path = "../../shared/mod.rs"]
 mod shared;
 mod terrain;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,11 +22,16 @@ use shared::race::readable;
 type Group = fn(&mut Report);
 type Report<'a> = dyn FnMut(&str, Vec<(&'static str, f64)>) + 'a;
 
-const GROUPS: [(&str, Group); 5] = [
+const GROUPS: [(&str, Group); 10] = [
     ("raster", raster::run),
     ("sweep", terrain::sweep),
+    ("canvas", terrain::canvas),
+    ("rays", rays::run),
     ("carve", terrain::carve),
     ("step", crowd::step),
+    ("scenery", scenery::run),
+    ("pile", scenery::pile),
+    ("walk", walk::run),
     ("frame", crowd::frame),
 ];
 

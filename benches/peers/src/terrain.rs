@@ -15,7 +15,10 @@ pub fn hole_at(body: &Silhouette) -> Circle {
 }
 
 fn free_steps(world: &World, (body, motion): &(Silhouette, Point)) -> i32 {
-    let remaining = world.probe().sweep(body, *motion).remaining;
+    steps_made(world.probe().sweep(body, *motion).remaining)
+}
+
+fn steps_made(remaining: Point) -> i32 {
     STRIDE - remaining.x.abs() - remaining.y.abs()
 }
 
@@ -27,16 +30,27 @@ fn agreeing(mut pygame: Pygame, steps: i32) -> Runner<'static> {
     })
 }
 
-fn each(count: usize, times: Vec<(&'static str, f64)>) -> Vec<(&'static str, f64)> {
+pub fn each(count: usize, times: Vec<(&'static str, f64)>) -> Vec<(&'static str, f64)> {
     times.into_iter().map(|(name, ms)| (name, ms / count as f64)).collect()
 }
 
 pub fn sweep(report: &mut Report) {
     let world = terrain();
+    race_sweeps(&world, |one| free_steps(&world, one), report);
+}
+
+/// The same sweeps, reading the colours with no index.
+pub fn canvas(report: &mut Report) {
+    let world = terrain();
+    let probe = world.scenery().probe(GROUND);
+    race_sweeps(&world, |(body, motion)| steps_made(probe.sweep(body, *motion).remaining), report);
+}
+
+fn race_sweeps(world: &World, free_steps: impl Fn(&(Silhouette, Point)) -> i32, report: &mut Report) {
     for (name, hit) in [("miss", false), ("hit", true)] {
-        let moves = moves(&world, hit, 10_000);
-        let ours = || moves.iter().map(|one| free_steps(&world, one)).sum::<i32>();
-        let times = race([Runner::new("ours", ours), agreeing(Pygame::start("sweep", &world, &moves), ours())]);
+        let moves = moves(world, hit, 10_000);
+        let ours = || moves.iter().map(&free_steps).sum::<i32>();
+        let times = race([Runner::new("ours", ours), agreeing(Pygame::start("sweep", world, &moves), ours())]);
         report(name, each(moves.len(), times));
     }
 }
