@@ -14,3 +14,11 @@ pub(crate) fn nearest(value: f64) -> i32 {
 pub(crate) fn floor(value: f64) -> i32 {
     nearest(value).wrapping_sub(i32::from(value + ROUNDER - ROUNDER > value))
 }
+
+/// The nearest whole number, for a value from 0 to 2²². Unlike a cast, this becomes vector code.
+#[inline(always)]
+pub(crate) fn nearest_small(value: f32) -> i32 {
+    // Floats of this size have no fraction, and their low bits count up from it.
+    const WHOLE: f32 = (1 << 23) as f32;
+    (value + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits()) as i32
+}

@@ -1,71 +1,92 @@
-//! How far a ray has come along its [`Path`](super::Path), in a form that can leap without dividing.
+//! How far some rays have come along their [`Path`](super::Path)s, in a form that leaps in vector code.
 
 use super::Ray;
+use crate::base::rounding::nearest_small;
 use crate::base::{Point, Side, Vec2};
 
-/// Adding this to a number under 2⁵¹ leaves the nearest whole number in the low bits.
-const ROUNDER: f64 = (3_u64 << 51) as f64;
-
-/// The steps that a ray has taken. Step `n` along an axis is due at the time `(n - ½) / speed`, and at a tie the
-/// horizontal one goes first.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Progress {
-    pub steps: [i64; 2],
-    signs: Point,
-    /// The steps along an axis that come before step `n` along the other are `slope * n + offset`, rounded. That is
-    /// exact: the sum is never nearer to a half than 2⁻⁴¹ of itself, and its error is a thousand times smaller.
-    slopes: [f64; 2],
-    offsets: [f64; 2],
+/// The steps that `N` rays have taken along their major axes, on which they are the faster, and their minor ones.
+/// Each method is for one lane and has no branches, so a loop over the lanes becomes vector code.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress<const N: usize> {
+    pub major: [i32; N],
+    minor: [i32; N],
+    /// The next step is a major one unless this is above 0. A major step adds `gain`, and a minor one takes `loss`.
+    lead: [i32; N],
+    gain: [i32; N],
+    loss: [i32; N],
+    per_loss: [f32; N],
+    /// 1 where the major axis is the vertical one, and else 0.
+    is_steep: [i32; N],
+    signs: [[i32; N]; 2],
 }
 
-impl Progress {
-    /// A ray at its start, and its direction with length 1.
+impl<const N: usize> Progress<N> {
+    /// The longest side of a square that cannot overflow the lead.
+    pub const LONGEST_LEAP: i32 = 128;
+
+    pub const UNSTARTED: Self = Self {
+        major: [0; N],
+        minor: [0; N],
+        lead: [0; N],
+        gain: [0; N],
+        loss: [0; N],
+        per_loss: [0.0; N],
+        is_steep: [0; N],
+        signs: [[0; N]; 2],
+    };
+
+    /// Starts a ray in a unit `direction`.
     #[inline(always)]
-    pub fn new(ray: Ray) -> (Self, Vec2) {
-        let direction = ray.direction.normalized();
-        let [across, down] = Ray::speeds(direction).map(|speed| speed as f64);
-        let scale = 1.0 / (across * down);
-        let [per_down, per_across] = [across * scale, down * scale];
-        let progress = Self {
-            steps: [0; 2],
-            signs: Point::new(if direction.x > 0.0 { 1 } else { -1 }, if direction.y > 0.0 { 1 } else { -1 }),
-            slopes: [across * per_down, down * per_across],
-            offsets: [(0.25 - 0.5 * across) * per_down, (-0.25 - 0.5 * down) * per_across],
-        };
-        (progress, direction)
+    pub fn start(&mut self, lane: usize, direction: Vec2) {
+        let [across, down] = Ray::speeds(direction);
+        let (slower, faster, is_steep) = (across.min(down), across.max(down), i32::from(down > across));
+        (self.major[lane], self.minor[lane], self.is_steep[lane]) = (0, 0, is_steep);
+        // At a tie the horizontal step goes first.
+        (self.lead[lane], self.gain[lane], self.loss[lane]) = (slower - faster + is_steep, 2 * slower, 2 * faster);
+        self.per_loss[lane] = 0.5 / faster as f32;
+        self.signs[0][lane] = if direction.x > 0.0 { 1 } else { -1 };
+        self.signs[1][lane] = if direction.y > 0.0 { 1 } else { -1 };
     }
 
     #[inline(always)]
-    pub fn signs(&self) -> Point {
-        self.signs
+    pub fn signs(&self, lane: usize) -> Point {
+        Point::new(self.signs[0][lane], self.signs[1][lane])
+    }
+
+    /// Turns a pair for the major and the minor axis into one for x and y, or back.
+    #[inline(always)]
+    pub fn reorder(&self, lane: usize, [first, second]: [i32; 2]) -> [i32; 2] {
+        if self.is_steep[lane] == 1 { [second, first] } else { [first, second] }
     }
 
     #[inline(always)]
-    pub fn motion(&self) -> Point {
-        Point::new(self.steps[0] as i32 * self.signs.x, self.steps[1] as i32 * self.signs.y)
+    pub fn motion(&self, lane: usize) -> Point {
+        let [across, down] = self.reorder(lane, [self.major[lane], self.minor[lane]]);
+        Point::new(across.wrapping_mul(self.signs[0][lane]), down.wrapping_mul(self.signs[1][lane]))
     }
 
-    /// How many steps along `axis` come before step `n` along the other.
+    /// Goes on to the first pixel outside a square that has the present one as its near corner. Returns the major and
+    /// minor steps that this took. Nothing overflows, and wrapping keeps the checks for that out of a debug build.
     #[inline(always)]
-    fn steps_before(&self, axis: usize, n: i64) -> i64 {
-        let rounded = n as f64 * self.slopes[axis] + self.offsets[axis] + ROUNDER;
-        rounded.to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
-    }
-
-    /// Goes on to the first pixel outside a square that has the present one as its near corner.
-    #[inline(always)]
-    pub fn leave_square(&mut self, side: i64) {
-        let [across, down] = self.steps.map(|steps| steps + side);
-        let next = [across.min(self.steps_before(0, down)), down.min(self.steps_before(1, across))];
-        self.steps = [next[0].max(self.steps[0]), next[1].max(self.steps[1])];
+    pub fn leave_square(&mut self, lane: usize, side: i32) -> [i32; 2] {
+        let (lead, gain, loss) = (self.lead[lane], self.gain[lane], self.loss[lane]);
+        // The minor steps before the last major one are a quotient, rounded up. A float comes within one of it.
+        let due = lead.wrapping_add(side.wrapping_sub(1).wrapping_mul(gain)).max(0);
+        let guess = nearest_small(due as f32 * self.per_loss[lane]);
+        let minor = guess.wrapping_add((due > guess.wrapping_mul(loss)).into());
+        // Near a diagonal it may leave by the minor axis, just before that last step.
+        let major = side.wrapping_sub((minor == side).into()).max(0);
+        self.lead[lane] = lead.wrapping_add(major.wrapping_mul(gain)).wrapping_sub(minor.wrapping_mul(loss));
+        self.major[lane] = self.major[lane].wrapping_add(major);
+        self.minor[lane] = self.minor[lane].wrapping_add(minor);
+        [major, minor]
     }
 
     /// The way that the last step went, if there has been one.
-    pub fn last_side(&self) -> Option<Side> {
-        let [across, down] = self.steps;
-        let is_horizontal = across > 0 && self.steps_before(1, across) >= down;
-        let side = if is_horizontal { Side::on_axis(0, self.signs.x > 0) } else { Side::on_axis(1, self.signs.y > 0) };
-        (self.steps != [0; 2]).then_some(side)
+    pub fn last_side(&self, lane: usize) -> Option<Side> {
+        let was_major = self.lead[lane] - self.gain[lane] + self.loss[lane] > 0;
+        let axis = usize::from(was_major == (self.is_steep[lane] == 1));
+        (self.motion(lane) != Point::ZERO).then(|| Side::on_axis(axis, self.signs[axis][lane] > 0))
     }
 }
 
@@ -78,22 +99,25 @@ mod tests {
 
     proptest! {
         #[test]
-        fn leaping_ends_where_stepping_does(x in -9..10, y in -9..10, nudge in 0..3, sides in prop::collection::vec(0..129_i64, 600)) {
+        fn leaping_ends_where_stepping_does(
+            x in -9..10, y in -9..10, nudge in 0..3_usize,
+            sides in prop::collection::vec(0..=Progress::<1>::LONGEST_LEAP, 600),
+        ) {
             // Small whole directions have ties, and the others miss them narrowly.
-            let ray = Ray::new((0, 0), (x as f32 + [0.0, 1e-6, 0.37][nudge as usize], y as f32));
-            prop_assume!(ray.direction != Vec2::ZERO);
-            let (mut progress, direction) = Progress::new(ray);
-            let (mut path, mut at) = (Path::new((direction * 1e6).round(), Ray::speeds(direction), [1, 1], 2), Point::ZERO);
-            let mut last = None;
+            let direction = Vec2::new(x as f32 + [0.0, 1e-6, 0.37][nudge], y as f32).normalized();
+            prop_assume!(direction != Vec2::ZERO);
+            let mut path = Path::new((direction * 1e6).round(), Ray::speeds(direction).map(i64::from), [1, 1], 2);
+            let (mut progress, mut at, mut last) = (Progress::<1>::UNSTARTED, Point::ZERO, None);
+            progress.start(0, direction);
             for side in sides {
                 let from = at;
-                while i64::from((at - from).x.abs().max((at - from).y.abs())) < side {
+                while (at - from).x.abs().max((at - from).y.abs()) < side {
                     let next = *last.insert(path.next_side());
                     path.take(next);
                     at += next.step();
                 }
-                progress.leave_square(side);
-                prop_assert_eq!((progress.motion(), progress.last_side()), (at, last));
+                progress.leave_square(0, side);
+                prop_assert_eq!((progress.motion(0), progress.last_side(0)), (at, last));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::sweep::{Front, Hit, Seen, Terrain, follow};
 use super::{Path, estimate_normal};
+use crate::base::rounding::nearest_small;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Side, Vec2, limits};
 use crate::color::Color;
@@ -80,20 +81,22 @@ impl Ray {
         }
         // One pixel more than the reach, so that the last steps still come in the line's own order.
         let steps = (direction * (self.reach.clamp(0.0, limits::COORDINATE as f32) + 1.0)).round();
-        let hit = follow(simd, terrain, Tip, from, Path::new(steps, Self::speeds(direction), [1, 1], 2)).hit?;
+        let hit =
+            follow(simd, terrain, Tip, from, Path::new(steps, Self::speeds(direction).map(i64::from), [1, 1], 2)).hit?;
         self.within_reach(hit, |hit| normal(terrain, hit))
     }
 
     /// The speeds along the two axes that set the order of the steps, for a unit `direction`.
     #[inline(always)]
-    pub(super) fn speeds(direction: Vec2) -> [i64; 2] {
+    pub(super) fn speeds(direction: Vec2) -> [i32; 2] {
         const PRECISION: f32 = (1 << 22) as f32;
-        [direction.x, direction.y].map(|part| ((part.abs() * PRECISION).round() as i32).max(1).into())
+        [nearest_small(direction.x.abs() * PRECISION).max(1), nearest_small(direction.y.abs() * PRECISION).max(1)]
     }
 
     #[inline(always)]
     pub(crate) fn distance(motion: Point) -> f32 {
-        (motion.length_squared() as f64).sqrt() as f32
+        let [x, y] = [f64::from(motion.x), f64::from(motion.y)];
+        (x * x + y * y).sqrt() as f32
     }
 
     /// The same ray, turned as far as the unit vector `turn` is from +x.

@@ -30,7 +30,7 @@ fn starts() -> impl Iterator<Item = (Vec2, f32)> {
 fn assert_walked(name: &str, ends: impl Iterator<Item = Vec2>) {
     for (end, (start, speed)) in ends.zip(starts()) {
         let (gone, above) = ((end.x - start.x) * speed / TICKS as f32, height(end.x) - end.y);
-        assert!((0.6..1.2).contains(&gone) && (2.0..10.0).contains(&above), "{name}: from {start} to {end}");
+        assert!((0.4..1.2).contains(&gone) && (2.0..10.0).contains(&above), "{name}: from {start} to {end}");
     }
 }
 

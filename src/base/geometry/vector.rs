@@ -48,7 +48,7 @@ impl Vec2 {
     }
 
     /// The same direction with length 1, or zero if there is no direction.
-    #[inline]
+    #[inline(always)]
     pub fn normalized(self) -> Self {
         let (x, y) = (f64::from(self.x), f64::from(self.y));
         let length = (x * x + y * y).sqrt();

@@ -3,16 +3,17 @@
 
 use super::WorldProbe;
 use super::probe::Surveyed;
-use crate::base::simd::with_simd;
+use crate::base::simd::{set_bits, with_simd};
 use crate::base::{Point, Rect, Result, Side, Size, Vec2, limits, parallel};
 use crate::probe::{Hit, Lidar, Ray, RayHit, Viewpoint};
 use crate::shape::Bits;
 use crate::world::movers::body::Body;
-use crate::world::scenery::clearance::{Beam, Field, Halt};
+use crate::world::scenery::clearance::{Beams, Field, Halt};
 use crate::world::thing::Thing;
 
-/// How many beams are on their way at once.
-const BATCH: usize = 64;
+/// How many beams leap in step, and how many such groups are on their way at once.
+const LANES: usize = 16;
+const GROUPS: usize = 8;
 /// With more movers than this about, looking at each costs more than stepping does.
 const FEW_MOVERS: usize = 48;
 /// How many beams make a job for one thread.
@@ -23,12 +24,11 @@ impl<'a> WorldProbe<'a> {
     pub fn cast(&self, ray: Ray) -> Option<RayHit<Thing>> {
         let bodies = if self.sees_movers { &self.world.state.movers.bodies[..] } else { &[] };
         let Some(field) = self.field_for(ray).filter(|_| bodies.len() <= FEW_MOVERS) else { return self.step(ray) };
-        let mut beam = field.launch(ray);
-        let halt = field.finish(&mut beam, ray.from);
-        if halt == Halt::Unknown || self.may_meet(bodies.iter(), ray, &beam) {
+        let (progress, halt) = field.follow(ray);
+        if halt == Halt::Unknown || self.may_meet(bodies.iter(), ray.from, progress.motion(0)) {
             return self.step(ray);
         }
-        let (at, side) = (ray.from + beam.progress.motion(), beam.progress.last_side());
+        let (at, side) = (ray.from + progress.motion(0), progress.last_side(0));
         let hit = match (halt, side) {
             (Halt::Spent, _) => return None,
             (_, Some(side)) => Surveyed::new(self).hit_at(at, side),
@@ -63,50 +63,63 @@ impl<'a> WorldProbe<'a> {
         if ranges.is_empty() {
             return Ok(());
         }
-        let (probe, turns, each) = (self.without_normals(), Vec::from_iter(lidar.turns()), JOB.div_ceil(lidar.beams));
+        // The last group is filled up with beams that nobody reads.
+        let mut turns: Vec<Vec2> = lidar.turns().collect();
+        turns.resize(lidar.beams.next_multiple_of(LANES), turns[lidar.beams - 1]);
+        let (probe, turns, each) = (self.without_normals(), turns.as_chunks().0, JOB.div_ceil(lidar.beams));
         let is_long = ranges.len() > 4 * JOB;
         parallel::for_each(
             viewpoints.chunks(each).zip(ranges.chunks_mut(each * lidar.beams)),
             is_long,
             |(places, ranges)| {
                 for (&viewpoint, ranges) in places.iter().zip(ranges.chunks_mut(lidar.beams)) {
-                    probe.scan_from(lidar.ahead(viewpoint), &turns, ranges);
+                    probe.scan_from(lidar.ahead(viewpoint), turns, ranges);
                 }
             },
         );
         Ok(())
     }
 
-    fn scan_from(&self, ahead: Ray, turns: &[Vec2], ranges: &mut [f32]) {
+    fn scan_from(&self, ahead: Ray, turns: &[[Vec2; LANES]], ranges: &mut [f32]) {
         let (scenery, movers) = (&self.world.state.scenery, &self.world.state.movers);
-        let range_by_cast = |ray: Ray| self.cast(ray).map_or(ray.reach, |hit| hit.distance);
         let side = 2 * ahead.reach.min(limits::SIDE as f32) as i32 + 3;
         let seen = || movers.near(Rect::centered(ahead.from.clamped(), Size::new(side, side)), self.viewer);
         let near = self.sees_movers.then(seen).unwrap_or_default();
         let Some(field) = self.field_for(ahead).filter(|_| near.len() <= FEW_MOVERS) else {
-            return ranges.iter_mut().zip(turns).for_each(|(range, &turn)| *range = range_by_cast(ahead.turned(turn)));
+            return ranges
+                .iter_mut()
+                .zip(turns.as_flattened())
+                .for_each(|(range, &turn)| *range = self.range(ahead.turned(turn)));
         };
         // Where every material and the edge stop any ray, a beam need not read the pixel that it lands on.
         let is_plain = Side::ALL.into_iter().all(|side| Surveyed::new(self).stops_all(side));
-        let mut beams = [Beam::default(); BATCH];
-        for (turns, ranges) in turns.chunks(BATCH).zip(ranges.chunks_mut(BATCH)) {
+        let mut groups = [Beams::UNSTARTED; GROUPS];
+        for (turns, ranges) in turns.chunks(GROUPS).zip(ranges.chunks_mut(GROUPS * LANES)) {
+            let groups = &mut groups[..turns.len()];
             with_simd!(scenery.canvas.instructions, _ => {
-                for (beam, &turn) in beams.iter_mut().zip(turns) {
-                    *beam = field.launch(ahead.turned(turn));
+                for (beams, turns) in groups.iter_mut().zip(turns) {
+                    field.launch(beams, ahead, #[inline(always)] |lane| ahead.turned(turns[lane]).direction);
                 }
-                leap_together(field, &mut beams, turns.len());
+                leap_together(field, groups);
+                for ((beams, turns), ranges) in groups.iter().zip(turns).zip(ranges.chunks_mut(LANES)) {
+                    let mut distances = [0.0; LANES];
+                    for (lane, distance) in distances.iter_mut().enumerate() {
+                        *distance = Ray::distance(beams.progress.motion(lane)).min(ahead.reach);
+                    }
+                    for (lane, range) in ranges.iter_mut().enumerate().take(LANES) {
+                        let halt = field.halt(beams, lane, ahead.from);
+                        let is_sure = (halt == Halt::Spent) | is_plain & (halt != Halt::Unknown);
+                        let is_alone = near.is_empty() || !self.may_meet(near.iter().copied(), ahead.from, beams.progress.motion(lane));
+                        *range = if is_sure && is_alone { distances[lane] } else { self.range(ahead.turned(turns[lane])) };
+                    }
+                }
             });
-            for ((beam, &turn), range) in beams.iter_mut().zip(turns).zip(ranges) {
-                let halt = field.finish(beam, ahead.from);
-                let is_sure = halt == Halt::Spent || is_plain && halt != Halt::Unknown;
-                *range =
-                    if is_sure && (near.is_empty() || !self.may_meet(near.iter().copied(), ahead.turned(turn), beam)) {
-                        Ray::distance(beam.progress.motion()).min(ahead.reach)
-                    } else {
-                        range_by_cast(ahead.turned(turn))
-                    };
-            }
         }
+    }
+
+    #[inline(never)]
+    fn range(&self, ray: Ray) -> f32 {
+        self.cast(ray).map_or(ray.reach, |hit| hit.distance)
     }
 
     /// The field, if a ray can use it.
@@ -118,11 +131,11 @@ impl<'a> WorldProbe<'a> {
     }
 
     /// Whether the circle round any of the movers comes near the way that a beam has gone.
-    fn may_meet<'b>(&self, mut bodies: impl Iterator<Item = &'b Body>, ray: Ray, beam: &Beam) -> bool {
-        let way = Vec2::from(beam.progress.motion());
+    fn may_meet<'b>(&self, mut bodies: impl Iterator<Item = &'b Body>, from: Point, motion: Point) -> bool {
+        let way = Vec2::from(motion);
         bodies.any(|body| {
             let bounds = body.pixel_bounds();
-            let apart = Vec2::from(bounds.center() - ray.from);
+            let apart = Vec2::from(bounds.center() - from);
             let radius = Vec2::from(Point::new(bounds.width(), bounds.height())).length() / 2.0 + 3.0;
             let nearest = way * (apart.dot(way) / way.length_squared().max(1.0)).clamp(0.0, 1.0);
             (apart - nearest).length_squared() <= radius * radius && self.viewer.is_none_or(|own| own.id != body.id)
@@ -157,17 +170,16 @@ impl<'a> WorldProbe<'a> {
     }
 }
 
-/// Has the first `count` beams leap in rounds, so that one's wait for memory is spent on the others.
+/// Has the groups leap in rounds, so that one's wait for memory is spent on the others.
 #[inline(always)]
-fn leap_together(field: Field, beams: &mut [Beam; BATCH], mut count: usize) {
-    let mut flying: [u8; BATCH] = std::array::from_fn(|index| index as u8);
-    while count > 0 {
-        let mut kept = 0;
-        for place in 0..count {
-            let index = flying[place % BATCH];
-            flying[kept % BATCH] = index;
-            kept += usize::from(field.leap(&mut beams[usize::from(index) % BATCH]));
+fn leap_together(field: Field, groups: &mut [Beams<LANES>]) {
+    let mut flying = (1_u64 << groups.len()) - 1;
+    while flying != 0 {
+        for index in set_bits(flying) {
+            field.look(&mut groups[index as usize]);
         }
-        count = kept;
+        for index in set_bits(flying) {
+            flying ^= u64::from(!groups[index as usize].leap()) << index;
+        }
     }
 }

@@ -8,12 +8,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32};
 
-use crate::base::{Point, Rect, Size};
+use crate::base::rounding::nearest_small;
+use crate::base::{Point, Rect, Size, Vec2, limits};
 use crate::probe::{Progress, Ray};
 use crate::shape::{Bits, SharedMask, TILE_ROWS};
 
 /// The side of the tiles that are worked out together, and of the largest square.
-const TILE: i32 = 128;
+const TILE: i32 = Progress::<1>::LONGEST_LEAP;
 /// A tile is worked out once so many rays have had to do without it, which has by then cost about as much. So scenery
 /// that changes in every tick, or that few rays see, pays little.
 const PATIENCE: u32 = 100;
@@ -35,15 +36,42 @@ struct Tables {
     requests: Box<[AtomicU32]>,
 }
 
-/// A ray on its way.
-#[derive(Clone, Copy, Default)]
-pub(in crate::world) struct Beam {
-    pub progress: Progress,
-    /// Its first pixel's place in the tables, and how that changes with a step along each axis.
-    start: i64,
-    strides: [i64; 2],
-    /// After this many steps it is surely beyond its reach.
-    most_steps: i64,
+/// Some rays from one pixel, on their way.
+#[derive(Clone, Copy)]
+pub(in crate::world) struct Beams<const N: usize> {
+    pub progress: Progress<N>,
+    /// Where each is in the tables, and how that changes with a major and a minor step.
+    places: [u32; N],
+    strides: [[i32; N]; 2],
+    /// After this many major steps it is surely beyond its reach.
+    most_steps: [i32; N],
+    /// What the tables hold where it is.
+    found: [u8; N],
+}
+
+impl<const N: usize> Beams<N> {
+    pub const UNSTARTED: Self =
+        Self { progress: Progress::UNSTARTED, places: [0; N], strides: [[0; N]; 2], most_steps: [0; N], found: [0; N] };
+
+    /// Takes each out of the empty square that it is in. False if all have halted.
+    #[inline(always)]
+    pub fn leap(&mut self) -> bool {
+        let mut sides = 0;
+        for lane in 0..N {
+            let side = if self.is_spent(lane) { 0 } else { i32::from(self.found[lane].saturating_sub(1)) };
+            let [major, minor] = self.progress.leave_square(lane, side);
+            let moved =
+                major.wrapping_mul(self.strides[0][lane]).wrapping_add(minor.wrapping_mul(self.strides[1][lane]));
+            self.places[lane] = self.places[lane].wrapping_add_signed(moved);
+            sides |= side;
+        }
+        sides != 0
+    }
+
+    #[inline(always)]
+    fn is_spent(&self, lane: usize) -> bool {
+        self.progress.major[lane] > self.most_steps[lane]
+    }
 }
 
 /// Where a beam has come to a halt.
@@ -139,62 +167,59 @@ impl Field<'_> {
         &self.sides[self.place(Point::new(tile.left, y), signs) as usize..][..tile.width() as usize]
     }
 
-    /// Starts a ray that is in bounds and has a direction.
+    /// Starts a beam in each of the `directions`, from where a ray starts that is in bounds.
     #[inline(always)]
-    pub fn launch(self, ray: Ray) -> Beam {
-        let (progress, direction) = Progress::new(ray);
-        let (signs, width) = (progress.signs(), i64::from(self.size.width) + 2);
-        let most_steps = (direction.x.abs() + direction.y.abs()) * (ray.reach + 2.0) + 2.0;
-        Beam {
-            progress,
-            start: self.place(ray.from, signs),
-            strides: [signs.x.into(), i64::from(signs.y) * width],
-            most_steps: (most_steps as i32).into(),
+    pub fn launch<const N: usize>(self, beams: &mut Beams<N>, ray: Ray, directions: impl Fn(usize) -> Vec2) {
+        let (width, reach) = (self.size.width + 2, ray.reach.min(2.0 * limits::SIDE as f32) + 2.0);
+        let [first, left, up] = [(1, 1), (-1, 1), (1, -1)].map(|signs| self.place(ray.from, signs.into()) as u32);
+        let [left, up] = [left - first, up - first];
+        for lane in 0..N {
+            let direction = directions(lane).normalized();
+            beams.progress.start(lane, direction);
+            let signs = beams.progress.signs(lane);
+            [beams.strides[0][lane], beams.strides[1][lane]] =
+                beams.progress.reorder(lane, [signs.x, signs.y.wrapping_mul(width)]);
+            beams.places[lane] =
+                first.wrapping_add(if signs.x < 0 { left } else { 0 }).wrapping_add(if signs.y < 0 { up } else { 0 });
+            beams.most_steps[lane] = nearest_small(direction.x.abs().max(direction.y.abs()) * reach + 2.0);
         }
     }
 
+    /// Reads the tables where each beam is.
     #[inline(always)]
-    fn side_at(self, beam: &Beam) -> u8 {
-        let [across, down] = beam.progress.steps;
-        self.sides[(beam.start + across * beam.strides[0] + down * beam.strides[1]) as usize].load(Relaxed)
-    }
-
-    /// Takes a beam out of the empty square that it is in. False if it has halted. There is no branch here, so a core
-    /// can work on many beams at once.
-    #[inline(always)]
-    pub fn leap(self, beam: &mut Beam) -> bool {
-        let side = self.side_at(beam);
-        beam.progress.leave_square(side.saturating_sub(1).into());
-        (side > SOLID) & (beam.progress.steps[0] + beam.progress.steps[1] <= beam.most_steps)
-    }
-
-    /// Takes a beam that began `from` a pixel as far as it goes.
-    #[inline(always)]
-    pub fn finish(self, beam: &mut Beam, from: Point) -> Halt {
-        if beam.progress.steps[0] + beam.progress.steps[1] > beam.most_steps {
-            Halt::Spent
-        } else if self.side_at(beam) == SOLID {
-            Halt::Solid
-        } else {
-            self.go_on(beam, from)
+    pub fn look<const N: usize>(self, beams: &mut Beams<N>) {
+        for lane in 0..N {
+            beams.found[lane] = self.sides[beams.places[lane] as usize].load(Relaxed);
         }
     }
 
-    #[inline(never)]
-    fn go_on(self, beam: &mut Beam, from: Point) -> Halt {
-        while self.leap(beam) {}
-        let (at, signs) = (from + beam.progress.motion(), beam.progress.signs());
-        if beam.progress.steps[0] + beam.progress.steps[1] > beam.most_steps {
-            Halt::Spent
-        } else if !Rect::from(self.size).contains(at) {
-            Halt::Edge
-        } else if self.side_at(beam) == SOLID {
-            Halt::Solid
-        } else if self.requests(at, signs).fetch_add(1, Relaxed) + 1 == PATIENCE {
-            self.work_out(self.tile_of(at), signs);
-            self.go_on(beam, from)
-        } else {
+    /// Why a beam that began `from` a pixel has halted.
+    #[inline(always)]
+    pub fn halt<const N: usize>(self, beams: &Beams<N>, lane: usize, from: Point) -> Halt {
+        if beams.is_spent(lane) | (beams.found[lane] == SOLID) {
+            if beams.is_spent(lane) { Halt::Spent } else { Halt::Solid }
+        } else if Rect::from(self.size).contains(from + beams.progress.motion(lane)) {
             Halt::Unknown
+        } else {
+            Halt::Edge
+        }
+    }
+
+    /// Takes one ray as far as it goes, and works out the tiles on its way that are due.
+    pub fn follow(self, ray: Ray) -> (Progress<1>, Halt) {
+        let mut beam = Beams::UNSTARTED;
+        self.launch(&mut beam, ray, |_| ray.direction);
+        loop {
+            self.look(&mut beam);
+            if beam.leap() {
+                continue;
+            }
+            let (halt, at, signs) =
+                (self.halt(&beam, 0, ray.from), ray.from + beam.progress.motion(0), beam.progress.signs(0));
+            if halt != Halt::Unknown || self.requests(at, signs).fetch_add(1, Relaxed) + 1 != PATIENCE {
+                return (beam.progress, halt);
+            }
+            self.work_out(self.tile_of(at), signs);
         }
     }
 
