@@ -39,6 +39,17 @@ const ROWS: &[Row] = &[
         let (world, rays) = rays(count);
         job(move || world.probe().cast_all(&rays))
     }),
+    ("scan: beams in a world", 10_800, |count| {
+        let ((world, rays), mut ranges) = (rays(count), vec![0.0; count]);
+        let viewpoint = |ray: &Ray| Viewpoint { position: ray.from.into(), heading: 1.0 };
+        let viewpoints: Vec<_> = rays.iter().step_by(1080).map(viewpoint).collect();
+        let lidar = Lidar { beams: 1080, field_of_view: 4.7, reach: 600.0 };
+        job(move || world.probe().scan(lidar, &viewpoints, &mut ranges).unwrap())
+    }),
+    ("save and load: balls", 1000, |count| {
+        let world = balls(count);
+        job(move || World::from_bytes(&world.to_bytes()).unwrap())
+    }),
     ("rays on a canvas", 1000, |count| {
         let (world, rays) = rays(count);
         job(move || world.scenery().probe(GROUND).cast_all(&rays))
@@ -97,6 +108,9 @@ const ROWS: &[Row] = &[
         program(&level(size, "png"), "run --headless --ticks 0")
     }),
     ("`run`: load a JPEG, thousands of pixels", 400, |size| program(&level(size, "jpg"), "run --headless --ticks 0")),
+    ("`run`: load a photograph, thousands of pixels", 1200, |size| {
+        program(&photograph(size), "run --headless --ticks 0")
+    }),
     ("`check` a soft PNG, thousands of pixels", 400, |size| program(&level(size, "png"), "check")),
     ("`run crowd --format none`, ticks", 30, |ticks| {
         program("crowd", &format!("run --headless --ticks {ticks} --format none"))
@@ -156,6 +170,23 @@ fn level(kilopixels: usize, extension: &str) -> String {
     let scene = format!("level = '{name}'\npaper = 'white'\n[materials]\nground = '{GROUND}'\nlava = 'red'");
     std::fs::write(folder.join(format!("{name}.toml")), scene).unwrap();
     format!("{name}.toml")
+}
+
+/// Writes a JPEG of grey strokes on a noisy board, under light that halves from left to right, and returns its name.
+fn photograph(kilopixels: usize) -> String {
+    let (height, mut random) = ((kilopixels * 750).isqrt() as i32, Random::new(7));
+    let mut ink = Canvas::new((height * 4 / 3, height)).unwrap();
+    for _ in 0..20 {
+        let [from, to] = [(); 2].map(|()| point_in(&mut random, ink.size()));
+        ink.draw(Line::new(from, to).width(height as f32 / 300.0), GROUND);
+    }
+    let picture = image::RgbImage::from_fn(ink.size().width as u32, height as u32, |x, y| {
+        let surface = if ink.pixel((x as i32, y as i32)).a > 0 { 120.0 } else { 230.0 };
+        [(surface * (1.0 - x as f32 / ink.size().width as f32 / 2.0) + random.float(-5.0..5.0)) as u8; 3].into()
+    });
+    let name = format!("photograph-{kilopixels}.jpg");
+    picture.save(Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name)).unwrap();
+    name
 }
 
 fn program(scene: &str, arguments: &str) -> Runner<'static> {

@@ -21,6 +21,7 @@
 //! | To | Use |
 //! |---|---|
 //! | draw and collide in a loop of your own | [`Canvas`], a [`Shape`] or [`Sprite`], its [`Silhouette`], and [`Canvas::probe`] |
+//! | collide with a frame that another library draws | [`FrameView`] |
 //! | have many things move, bounce and walk | [`World`], [`Material`], [`Mover`], [`Response`] and [`Event`] |
 //! | load a scene file, a picture or a robot map | [`Scene`] |
 //! | simulate a range finder | [`WorldProbe::scan`] and [`MapFrame`] |
@@ -73,7 +74,7 @@ pub use image::RgbaImage;
 #[cfg(feature = "scenes")]
 pub use level::{MapFrame, View};
 pub use probe::{Hit, Lidar, Obstacle, Overlap, Probe, Ray, RayHit, Slid, Slider, Strip, Sweep, Viewpoint};
-pub use raster::{Batch, Canvas, Grain, Paint};
+pub use raster::{Batch, Canvas, ChannelOrder, FrameView, Grain, Paint};
 #[cfg(feature = "scenes")]
 pub use scene::{Finding, Problem, Report, Scene, SceneSource};
 #[cfg(feature = "text")]

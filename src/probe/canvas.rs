@@ -1,11 +1,11 @@
-//! Probing a bare canvas.
+//! Probing a bare canvas, or a view of a frame.
 
 use super::sweep::{Seen, Sweep, Terrain, sweep};
 use super::{Ahead, REACH, Ray, RayHit, Run, estimate_normal};
 use crate::base::simd::{Simd, with_simd};
 use crate::base::{Point, Rect, Side, Vec2, parallel};
 use crate::color::{Color, Palette};
-use crate::raster::{Canvas, Sieve};
+use crate::raster::{Canvas, FrameView, Sieve, Source};
 use crate::shape::{Mask, Placed, Shape, Silhouette};
 
 /// What a [`Probe`] found.
@@ -30,7 +30,7 @@ pub struct Overlap {
     pub area: u64,
 }
 
-/// Looks for obstacle colours in a canvas. It keeps nothing of the pixels, so it costs nothing to make.
+/// Looks for obstacle colours in a canvas or a [`FrameView`]. It keeps nothing of the pixels, so it costs nothing to make.
 ///
 /// ```
 /// use pixelprobe::{Canvas, Color, Point, Rect, Silhouette};
@@ -45,7 +45,7 @@ pub struct Overlap {
 /// # Ok::<(), pixelprobe::Error>(())
 /// ```
 pub struct Probe<'a> {
-    canvas: &'a Canvas<'a>,
+    source: Source<'a>,
     palette: Palette,
     sieve: Sieve,
     edge: Option<Obstacle>,
@@ -54,19 +54,29 @@ pub struct Probe<'a> {
 
 impl std::fmt::Debug for Probe<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Probe").field("canvas", self.canvas).field("palette", &self.palette).finish_non_exhaustive()
+        f.debug_struct("Probe").field("source", &self.source).field("palette", &self.palette).finish_non_exhaustive()
     }
 }
 
 impl Canvas<'_> {
     /// A probe for which these colours, and the canvas's edge, are obstacles.
     pub fn probe(&self, obstacles: impl Into<Palette>) -> Probe<'_> {
-        let palette = obstacles.into();
-        Probe { canvas: self, sieve: Sieve::new(&palette), palette, edge: Some(Obstacle::Edge), finds_normals: true }
+        Probe::new(Source::Canvas(self), obstacles.into())
     }
 }
 
-impl Probe<'_> {
+impl FrameView<'_> {
+    /// A probe for which these colours, and the frame's edge, are obstacles.
+    pub fn probe(&self, obstacles: impl Into<Palette>) -> Probe<'_> {
+        Probe::new(Source::View(self), obstacles.into())
+    }
+}
+
+impl<'a> Probe<'a> {
+    fn new(source: Source<'a>, palette: Palette) -> Self {
+        Self { source, sieve: Sieve::new(&palette), palette, edge: Some(Obstacle::Edge), finds_normals: true }
+    }
+
     /// The same probe, for which the edge does not block.
     pub fn without_edge(self) -> Self {
         Self { edge: None, ..self }
@@ -84,8 +94,8 @@ impl Probe<'_> {
             return Some(hit.side.opposite().into());
         }
         let near = stencil.body.at(sweep.position).bounds().grown(REACH as i32 + 1);
-        with_simd!(self.canvas.instructions, simd => {
-            let obstacles = self.canvas.sift_around(simd, &self.sieve, near, body.placed())?;
+        with_simd!(self.source.instructions(), simd => {
+            let obstacles = self.source.sift_around(simd, &self.sieve, near, body.placed())?;
             let is_blocked = |at, side| stencil.strip(side).mask.at(at).meets(simd, obstacles.at(Point::ZERO));
             Some(estimate_normal(sweep.position, hit.side, is_blocked))
         })
@@ -96,7 +106,7 @@ impl Probe<'_> {
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Obstacle> {
         let (mut terrain, motion) =
             (Surveyed { probe: self, own: Some(body.placed()), obstacles: None }, body.reachable(motion.into()));
-        with_simd!(self.canvas.instructions, simd => sweep(simd, &mut terrain, body, motion))
+        with_simd!(self.source.instructions(), simd => sweep(simd, &mut terrain, body, motion))
     }
 
     /// [`sweep`](Self::sweep) for each body and motion, on the current rayon pool.
@@ -107,16 +117,16 @@ impl Probe<'_> {
     /// The obstacle at a point, if there is one.
     pub fn at(&self, point: impl Into<Point>) -> Option<Obstacle> {
         let point = point.into();
-        if self.canvas.bounds().contains(point) { self.seen(point).map(|seen| seen.with) } else { self.edge }
+        if self.source.bounds().contains(point) { self.seen(point).map(|seen| seen.with) } else { self.edge }
     }
 
     /// The obstacle pixels that `shape` covers, if there are any.
     pub fn overlap(&self, shape: impl Into<Shape>) -> Option<Overlap> {
-        let covered = shape.into().mask(self.canvas.bounds());
-        let obstacles = self.canvas.sift(&self.sieve, covered.bounds());
+        let covered = shape.into().mask(self.source.bounds());
+        let obstacles = self.source.sift(&self.sieve, covered.bounds());
         let (covered, obstacles) = (covered.at(Point::ZERO), obstacles.at(Point::ZERO));
-        let at = with_simd!(self.canvas.instructions, simd => covered.first_shared(simd, obstacles))?;
-        Some(Overlap { at, color: self.canvas.pixel(at), area: covered.count_shared(obstacles) })
+        let at = with_simd!(self.source.instructions(), simd => covered.first_shared(simd, obstacles))?;
+        Some(Overlap { at, color: self.source.pixel(at), area: covered.count_shared(obstacles) })
     }
 
     /// [`overlap`](Self::overlap) for each shape, on the current rayon pool.
@@ -127,7 +137,7 @@ impl Probe<'_> {
     /// The nearest obstacle on a ray.
     pub fn cast(&self, ray: Ray) -> Option<RayHit<Obstacle>> {
         let mut terrain = Surveyed { probe: self, own: None, obstacles: None };
-        with_simd!(self.canvas.instructions, simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
+        with_simd!(self.source.instructions(), simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Obstacle::Rule(_) if self.finds_normals => ray.normal_at(hit, |at| self.seen(at).is_some()),
             _ => hit.side.opposite().into(),
         }))
@@ -140,7 +150,7 @@ impl Probe<'_> {
 
     #[inline(always)]
     fn seen(&self, at: Point) -> Option<Seen<Obstacle>> {
-        let color = self.canvas.pixel(at);
+        let color = self.source.pixel(at);
         if !self.sieve.passes(color) {
             return None;
         }
@@ -160,7 +170,7 @@ impl Terrain for Surveyed<'_> {
     type Thing = Obstacle;
 
     fn bounds(&self) -> Rect {
-        self.probe.canvas.bounds()
+        self.probe.source.bounds()
     }
 
     fn edge(&self, _: Side) -> Option<Obstacle> {
@@ -170,7 +180,7 @@ impl Terrain for Surveyed<'_> {
     #[inline(always)]
     fn survey<S: Simd>(&mut self, simd: S, area: Rect) -> bool {
         let Some(own) = self.own else { return area.meets(self.bounds()) };
-        self.obstacles = self.probe.canvas.sift_around(simd, &self.probe.sieve, area, own);
+        self.obstacles = self.probe.source.sift_around(simd, &self.probe.sieve, area, own);
         self.obstacles.is_some()
     }
 

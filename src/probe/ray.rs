@@ -60,7 +60,12 @@ impl Ray {
     /// The normal of the surface that it hit, whose pixels are those that are `solid`.
     #[inline(always)]
     pub(crate) fn normal_at<T>(self, hit: Hit<T>, solid: impl Fn(Point) -> bool) -> Vec2 {
-        let normal = estimate_normal(hit.at - hit.side.step(), hit.side, |at, side| solid(at + side.step()));
+        let normal = estimate_normal(
+            hit.at - hit.side.step(),
+            hit.side,
+            #[inline(always)]
+            |at, side| solid(at + side.step()),
+        );
         if normal.dot(self.direction) < 0.0 { normal } else { hit.side.opposite().into() }
     }
 

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Canvas;
+use super::Source;
 use super::ink::{ALPHA, from_pixels, padded_rows};
 use crate::base::simd::*;
-use crate::base::{Rect, parallel};
+use crate::base::{Point, Rect, parallel};
 use crate::color::{Color, Palette, Rule};
 use crate::shape::{Mask, Placed, SharedMask, TILE_ROWS};
 
@@ -38,16 +38,16 @@ impl Sieve {
         pixel.is_solid() && pixel.opaque().word() != self.paper
     }
 
-    /// Which pixels match in one vector's width of `rows`, from column `x`. Bit 0 is the band's first row.
+    /// Which pixels match in one vector's width of `rows`. Bit 0 is the band's first row.
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, rows: BandRows, x: i32) -> Lanes<S> {
+    fn tile<S: Simd>(&self, simd: S, rows: BandRows) -> Lanes<S> {
         let count = lanes::<S>() as usize;
         // The last vectors of a band overhang it. Seeing to that in the loop would put its registers on the stack.
         let padded;
-        let (pixels, stride) = match rows.pixels.get(x as usize..x as usize + (rows.count - 1) * rows.stride + count) {
+        let (pixels, stride) = match rows.pixels.get(..(rows.count - 1) * rows.stride + count) {
             Some(pixels) => (pixels, rows.stride),
             None => {
-                padded = padded_rows(&rows.pixels[x as usize..], rows.stride);
+                padded = padded_rows(rows.pixels, rows.stride);
                 (padded[..rows.count].as_flattened(), MAX_LANES)
             }
         };
@@ -71,7 +71,7 @@ impl Sieve {
                 (bit, start) = (bit + bit, start + stride);
             }
         }
-        between(simd, x, x, rows.right).select(found, splat(simd, 0))
+        found
     }
 
     /// The lowest and highest value of each channel among the pixels of a tile that are not paper.
@@ -91,18 +91,6 @@ impl Sieve {
         }
         extremes
     }
-
-    /// Sets the bits of `rows` in `words`, which begin at column `left`.
-    #[inline(always)]
-    fn update<S: Simd>(&self, simd: S, rows: BandRows, left: i32, words: &mut [u32]) {
-        let (read, mut x) = (bit_range(rows.first as i32, (rows.first + rows.count) as i32), left);
-        while x < rows.right {
-            let before = load_words(simd, words, (x - left) as usize);
-            let kept = between(simd, x, x, rows.right).select(before & !read, before);
-            store_words::<S>(kept | self.tile(simd, rows, x), words, (x - left) as usize);
-            x += lanes::<S>();
-        }
-    }
 }
 
 #[inline(always)]
@@ -113,31 +101,52 @@ fn none_above(channels: u32, limits: u32) -> bool {
 /// The rows of an area that lie in one band.
 #[derive(Clone, Copy)]
 struct BandRows<'a> {
-    /// From the start of the first to the end of the band.
+    /// From the first pixel to read to the end of the band.
     pixels: &'a [Color],
     stride: usize,
     /// Which row of the band the first is.
     first: usize,
     count: usize,
-    right: i32,
 }
 
-impl Canvas<'_> {
+impl Source<'_> {
+    /// Which pixels of `area` match in one vector's width from column `x`, in the band that begins at `top`.
     #[inline(always)]
-    fn rows_of(&self, area: Rect, band_top: i32) -> BandRows<'_> {
-        let (stride, first) = (self.size().width as usize, (area.top - band_top).max(0) as usize);
-        let count = (area.bottom - band_top).min(TILE_ROWS) as usize - first;
-        BandRows {
-            pixels: &self.storage.band((band_top / TILE_ROWS) as usize)[first * stride..],
-            stride,
-            first,
-            count,
-            right: area.right,
+    fn tile<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, top: i32, x: i32) -> Lanes<S> {
+        let first = (area.top - top).max(0) as usize;
+        let count = (area.bottom - top).min(TILE_ROWS) as usize - first;
+        let mut decoded;
+        let (pixels, stride) = match self {
+            Self::Canvas(canvas) => {
+                let stride = canvas.size().width as usize;
+                (&canvas.storage.band((top / TILE_ROWS) as usize)[first * stride + x as usize..], stride)
+            }
+            Self::View(view) => {
+                decoded = [[Color::TRANSPARENT; MAX_LANES]; TILE_ROWS as usize];
+                for (row, y) in decoded[..count].iter_mut().zip(top + first as i32..) {
+                    view.read(Point::new(x, y), &mut row[..lanes::<S>() as usize]);
+                }
+                (decoded.as_flattened(), MAX_LANES)
+            }
+        };
+        between(simd, x, x, area.right)
+            .select(sieve.tile(simd, BandRows { pixels, stride, first, count }), splat(simd, 0))
+    }
+
+    /// Sets the bits of `area` in the `words` of a band, which begin at the area's left.
+    #[inline(always)]
+    fn update<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, top: i32, words: &mut [u32]) {
+        let (read, mut x) = (bit_range(area.top - top, area.bottom - top), area.left);
+        while x < area.right {
+            let before = load_words(simd, words, (x - area.left) as usize);
+            let kept = between(simd, x, x, area.right).select(before & !read, before);
+            store_words::<S>(kept | self.tile(simd, sieve, area, top, x), words, (x - area.left) as usize);
+            x += lanes::<S>();
         }
     }
 
     /// Brings an `area` in bounds up to date in a mask of the whole canvas.
-    pub(crate) fn sift_into(&self, sieve: &Sieve, area: Rect, mask: &mut SharedMask) {
+    pub fn sift_into(self, sieve: &Sieve, area: Rect, mask: &mut SharedMask) {
         self.sift_rows(
             sieve,
             area,
@@ -146,7 +155,7 @@ impl Canvas<'_> {
     }
 
     /// The pixels of `area` that match.
-    pub(crate) fn sift(&self, sieve: &Sieve, area: Rect) -> Mask {
+    pub fn sift(self, sieve: &Sieve, area: Rect) -> Mask {
         let area = area.intersection(self.bounds());
         let mut mask = Mask::new(if area.is_empty() { area } else { Rect { top: area.top & -TILE_ROWS, ..area } });
         let tops = (mask.bounds().top..mask.bounds().bottom).step_by(TILE_ROWS as usize);
@@ -156,29 +165,29 @@ impl Canvas<'_> {
 
     /// `rows` are the top of each band, and its words from the left of `area`.
     fn sift_rows<'w>(
-        &self,
+        self,
         sieve: &Sieve,
         area: Rect,
         rows: impl DoubleEndedIterator<Item = (i32, &'w mut [u32])> + Send,
     ) {
         parallel::for_each(rows, area.size().area() >= PIXELS_FOR_THREADS, |(top, words)| {
-            with_simd!(self.instructions, simd => sieve.update(simd, self.rows_of(area, top), area.left, words));
+            with_simd!(self.instructions(), simd => self.update(simd, sieve, area, top, words));
         });
     }
 
     /// The pixels of `area` that match and are not `own`, if there are any. Tiles that are wholly
     /// its own are not read, so a large silhouette costs its outline and not its area.
     #[inline(always)]
-    pub(crate) fn sift_around<S: Simd>(&self, simd: S, sieve: &Sieve, area: Rect, own: Placed) -> Option<Mask> {
+    pub fn sift_around<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, own: Placed) -> Option<Mask> {
         let area = area.intersection(self.bounds());
         let (bounds, mut mask) = (Rect { top: area.top & -TILE_ROWS, ..area }, None);
         let mut top = bounds.top;
         while top < area.bottom && !area.is_empty() {
-            let (rows, own, mut x) = (self.rows_of(area, top), own.tile_row(top), area.left);
+            let (own, mut x) = (own.tile_row(top), area.left);
             while x < area.right {
                 let foreign = !own.tile(simd, x);
                 if any_bits::<S>(foreign) {
-                    let found = foreign & sieve.tile(simd, rows, x);
+                    let found = foreign & self.tile(simd, sieve, area, top, x);
                     if any_bits::<S>(found) {
                         mask.get_or_insert_with(|| Mask::new(bounds)).set_tile::<S>(x, top, found);
                     }

@@ -9,6 +9,7 @@ mod canvas;
 mod classify;
 mod command;
 mod damage;
+mod frame_view;
 mod ink;
 mod occlusion;
 #[cfg(feature = "pictures")]
@@ -23,4 +24,6 @@ pub use batch::{Batch, Paint};
 pub use canvas::Canvas;
 pub(crate) use classify::Sieve;
 pub(crate) use damage::Damage;
+pub(crate) use frame_view::Source;
+pub use frame_view::{ChannelOrder, FrameView};
 pub use snap::Grain;

@@ -181,7 +181,7 @@ fn a_mover_stands_on_its_start_mark_which_is_erased() -> Result<()> {
     level.draw(Circle::new((100, 70), 3.0), Color::MAGENTA);
     level.save_png(sandbox.path("level.png"))?;
     let text = "level = 'level.png'\n[materials]\nrest = 'any'\n[[mover]]\nrect = [0, 0, 4, 10]\nstart = 'magenta'";
-    let world = open(&sandbox.write("scene.toml", text))?.world;
+    let world = open(sandbox.write("scene.toml", text))?.world;
     assert_eq!(
         (world.movers().next().unwrap().position(), world.scenery()),
         (Point::new(98, 64), &painting(Color::WHITE))
@@ -223,7 +223,7 @@ fn any_puts_no_shell_round_a_soft_coin_lava_or_start_mark() -> Result<()> {
              [[mover]]\nname = 'hero'\nrect = [0, 0, 8, 16]\nstart = 'magenta'\nwalk = true\nvelocity = [1, 0]\n\
              on = {{ lava = 'vanish', coin = 'collect' }}"
         );
-        let mut world = open(&sandbox.write("scene.toml", scene))?.world;
+        let mut world = open(sandbox.write("scene.toml", scene))?.world;
         let mut story = story(&mut world, 200);
         story.retain(|line| line != "hero hit rock");
         assert_eq!(story, ["hero collect coin", "hero hit lava", "hero vanish"], "{name}");
@@ -268,8 +268,7 @@ fn in_a_jpeg_a_brown_line_or_edge_does_not_turn_into_lava() -> Result<()> {
     level.draw(Line::new((120, 0), (190, 99)).width(2.0), Color::RED);
     image::DynamicImage::from(level.to_image()).blur(0.5).to_rgb8().save(sandbox.path("a.jpg")).unwrap();
     for rest in ["", "rock = 'any'"] {
-        let world =
-            open(&sandbox.write("a.toml", format!("level = 'a.jpg'\n[materials]\nlava = 'red'\n{rest}")))?.world;
+        let world = open(sandbox.write("a.toml", format!("level = 'a.jpg'\n[materials]\nlava = 'red'\n{rest}")))?.world;
         let lava = world.find_material("lava");
         assert_eq!(
             Rect::new((0, 0), (110, 100)).points().filter(|&at| world.material_at(at) == lava).count(),

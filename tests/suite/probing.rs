@@ -111,6 +111,35 @@ fn a_ray_sees_exactly_as_far_as_it_reaches() {
     assert_eq!(probe.without_edge().cast(ray), None);
 }
 
+#[test]
+fn a_view_in_any_order_and_stride_is_probed_as_a_canvas_is() -> Result<()> {
+    use ChannelOrder::*;
+    for (seed, order) in (0..).zip([Rgba, Bgra, Argb, Abgr, Rgbx, Bgrx, Xrgb, Xbgr, Rgb, Bgr].repeat(3)) {
+        let (mut random, letters) = (Random::new(seed), format!("{order:?}").to_lowercase());
+        let size = Size::new(random.int(1..200), random.int(1..120));
+        let (mut canvas, palette) = terrain(&mut random, size);
+        let stride = size.width as usize * letters.len() + random.int(0..7) as usize;
+        let mut bytes = vec![0xFF; stride * (size.height as usize - 1) + size.width as usize * letters.len()];
+        for at in canvas.bounds().points() {
+            let color = canvas.pixel(at);
+            for (letter, place) in letters.chars().zip(at.y as usize * stride + at.x as usize * letters.len()..) {
+                bytes[place] = "rgba".find(letter).map_or(7, |channel| <[u8; 4]>::from(color)[channel]);
+            }
+            canvas.draw(
+                Rect::new(at, (1, 1)),
+                Paint::Replace(if letters.contains('a') { color } else { color.with_alpha(255) }),
+            );
+        }
+        let view = FrameView::with_stride(&bytes, size, order, stride)?;
+        let (viewed, drawn, moves) =
+            (view.probe(palette.clone()), canvas.probe(palette), moves(&mut random, canvas.bounds(), 100));
+        assert_eq!(viewed.sweep_all(&moves), drawn.sweep_all(&moves), "{order:?}");
+        assert_eq!(viewed.overlap(view.bounds()), drawn.overlap(view.bounds()), "{order:?}");
+        assert!(FrameView::with_stride(&bytes[1..], size, order, stride).unwrap_err().to_string().contains("bytes"));
+    }
+    Ok(())
+}
+
 /// A canvas with scattered shapes in colours on either side of each rule's limit.
 pub fn terrain(random: &mut Random, size: Size) -> (Canvas<'static>, Palette) {
     let colors = [0xFFFF00, 0xFEFF00, 0xC80A00, 0xC80B00, 0x000000].map(Color::hex);

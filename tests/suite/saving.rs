@@ -126,7 +126,12 @@ fn the_fingerprint_covers_everything_but_the_looks() -> Result<()> {
         },
         |world, _| world.set_paper(Color::WHITE),
         |world, _| world.set_gravity((0, 1)),
-        |world, _| world.edit(world.bounds(), |rows| Ok(rows[39][39] = WALL)),
+        |world, _| {
+            world.edit(world.bounds(), |rows| {
+                rows[39][39] = WALL;
+                Ok(())
+            })
+        },
     ];
     let fingerprints = changes.into_iter().map(after).collect::<Result<std::collections::HashSet<_>>>()?;
     assert_eq!(fingerprints.len(), changes.len());

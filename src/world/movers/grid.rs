@@ -102,7 +102,7 @@ impl Grid {
         };
         let kind = Some(&body.kind).filter(|&kind| kind.traits.ignores_own_kind);
         let kind = kind.filter(|_| self.others.len() < MOST_LEVELS || find(kind).is_some());
-        let index = find(kind).unwrap_or_else(|| self.others.len());
+        let index = find(kind).unwrap_or(self.others.len());
         if index == self.others.len() {
             self.others.push(Level::new(frame, shift, kind.cloned()));
         }
@@ -273,6 +273,7 @@ impl<'a> Lookup<'a> {
                 simd,
                 except,
                 #[inline(always)]
+                #[expect(clippy::redundant_closure, reason = "a reference to it is not inlined")]
                 |slot| visit(slot),
             );
             x += 2 * CELL;

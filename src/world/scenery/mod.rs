@@ -14,7 +14,7 @@ use crate::base::simd::set_bits;
 use crate::base::{Point, Rect};
 use crate::color::{Color, Palette};
 use crate::probe::Seen;
-use crate::raster::{Batch, Canvas, Damage, Paint, Sieve};
+use crate::raster::{Batch, Canvas, Damage, Paint, Sieve, Source};
 use crate::shape::{Bits, Mask, Placed, Shape, SharedMask, TILE_ROWS};
 use crate::world::material::Material;
 use crate::world::thing::MaterialId;
@@ -135,7 +135,7 @@ impl Scenery {
     }
 
     fn reindex(&mut self, area: Rect) {
-        self.canvas.sift_into(&self.sieve, area, &mut self.solid);
+        Source::Canvas(&self.canvas).sift_into(&self.sieve, area, &mut self.solid);
         self.tiles.forget(area);
         self.clearance.forget(area, &self.solid);
         self.revisions[bands_of(area)].iter_mut().for_each(|revision| *revision += 1);

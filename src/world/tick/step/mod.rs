@@ -233,7 +233,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
     fn may_skip(&self) -> bool {
         self.turn.leaning.is_none()
             && self.turn.pixel.postponed.is_empty()
-            && self.reader.inside.is_empty()
+            && !self.reader.is_in_scenery()
             && self.body.kind.traits.may_skip_steps
     }
 
@@ -358,7 +358,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
         }
         self.log.footprints.extend(self.body.kind.trail.map(|_| (self.at, side)));
         (self.at, self.turn.pixel) = (from + side.step(), AtPixel::default());
-        if !self.reader.inside.is_empty() {
+        if self.reader.is_in_scenery() {
             let (mover, entries) = (self.body.id, &mut self.log.entries);
             self.reader.leave_behind(self.at, |with| entries.push(Entry::Left { mover, with }));
         }

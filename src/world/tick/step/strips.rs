@@ -111,8 +111,14 @@ impl<'a, S: Simd> StripReader<'a, S> {
     pub(super) fn set_inside(&mut self, thing: Thing) {
         if let Err(place) = self.inside.binary_search(&thing) {
             self.inside.insert(place, thing);
-            self.surveyed = Rect::default();
+            self.surveyed = if thing.mover().is_some() { self.surveyed } else { Rect::default() };
         }
+    }
+
+    /// Whether it is in a material or over the edge. Those come before and after the movers that it is in.
+    #[inline(always)]
+    pub(super) fn is_in_scenery(&self) -> bool {
+        [self.inside.first(), self.inside.last()].into_iter().flatten().any(|thing| thing.mover().is_none())
     }
 
     /// Forgets the scenery that it no longer overlaps `at` a place. Overlaps with movers last until all have moved.
