@@ -57,21 +57,33 @@ impl Level {
         plane.flood(first, TAKEN, Corners::Join, |at| (bounds, area) = (bounds.union(Rect::pixel(at)), area + 1));
         ensure!(area <= 256 * 256, "the start colour {color} covers too much of the level to be a mark");
 
-        let (around, paper, slack) = (bounds.grown(4).intersection(plane.bounds()), self.paper(), self.mark_slack());
+        let (around, paper, slack) = (bounds.grown(8).intersection(plane.bounds()), self.paper(), self.mark_slack());
         // What is left is too faint to have a hue, so only its nearness tells it from the edge of something else.
         let is_trace = |at| match (&self.kind, self.picture.pixel(at)) {
             (Kind::Photograph(photograph), _) => photograph.ink.get(at) == FRINGE,
+            _ if self.is_ripple(at) => true,
             (_, pixel) => {
                 paper.is_some_and(|under| under.gap(pixel) <= slack && paint.share_in(pixel, paper, slack).is_some())
             }
         };
         let under = match self.kind {
             Kind::Photograph(_) => self.picture.pixel(around.position()),
-            _ => paper.unwrap_or_default(),
+            _ => paper.map_or(Color::TRANSPARENT, |paper| self.sky_beside(bounds, paper)),
         };
         let others = cores.find(|value| value == CORE).filter(|&at| plane.get(at) != TAKEN).count();
         let pixels = Mask::from_fn(around, |at| plane.get(at) == TAKEN || is_trace(at));
         Ok(Mark { bounds, pixels, under, is_alone: others * 20 < area })
+    }
+
+    /// What shows in the row of a mark where the picture has its `paper`.
+    fn sky_beside(&self, mark: Rect, paper: Color) -> Color {
+        let row = self.picture.row(mark.center().y).iter().zip(self.shown.row(mark.center().y));
+        row.into_iter().find(|&(&flat, _)| flat == paper).map_or(paper, |(_, &shown)| shown)
+    }
+
+    /// Whether a pixel may be no more than the noise that a lossy format leaves round a dab.
+    pub(super) fn is_ripple(&self, at: Point) -> bool {
+        self.grain == Grain::Noisy && self.paper().is_some_and(|paper| paper.gap(self.picture.pixel(at)) <= 72)
     }
 
     fn mark_slack(&self) -> u8 {

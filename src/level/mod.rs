@@ -16,6 +16,7 @@ mod paper;
 mod photo;
 mod plane;
 mod scenery;
+mod sky;
 
 use std::sync::OnceLock;
 
@@ -37,8 +38,10 @@ use crate::color::{Color, Palette, Rule};
 use crate::raster::{Canvas, Grain};
 
 pub(crate) struct Level {
-    /// As it was loaded, and as it is shown.
-    pub picture: Canvas<'static>,
+    /// As it was loaded.
+    pub shown: Canvas<'static>,
+    /// The same, but with any graded sky made flat.
+    picture: Canvas<'static>,
     grain: Grain,
     kind: Kind,
     ink: OnceLock<Plane>,
@@ -68,16 +71,28 @@ impl Level {
     /// If the materials include [`Rule::Any`], and it is in doubt what is empty.
     pub fn read(picture: Picture, palette: &Palette) -> Result<Self> {
         let grain = if picture.lossy { Grain::Noisy } else { Grain::Clean };
-        let (picture, ink) = (Canvas::from_image(picture.image)?, OnceLock::new());
-        let kind = Self::judge(&picture, grain, palette, &ink)?;
-        Ok(Self { picture, grain, kind, ink, paints: OnceLock::new() })
+        let (shown, ink) = (Canvas::from_image(picture.image)?, OnceLock::new());
+        let sky = palette.rules.contains(&Rule::Any).then(|| sky::flatten(&shown, painting::unseen(grain))).flatten();
+        let (palette, picture) = match sky.filter(|&(top, _)| palette.paper.is_none_or(|paper| paper == top)) {
+            Some((top, flat)) => (palette.clone().with_paper(top), flat),
+            None => (palette.clone(), shown.clone()),
+        };
+        let kind = Self::judge(&picture, grain, &palette, &ink)?;
+        Ok(Self { shown, picture, grain, kind, ink, paints: OnceLock::new() })
     }
 
     /// Reads a picture as a robot map's file says.
     pub fn read_map(picture: Picture, file: &MapFile) -> Result<Self> {
         let picture = Canvas::from_image(picture.image)?;
         let kind = Kind::Map { ink: file.find_ink(&picture), frame: Some(MapFrame::new(file, picture.size())) };
-        Ok(Self { picture, grain: Grain::Clean, kind, ink: OnceLock::new(), paints: OnceLock::new() })
+        Ok(Self {
+            shown: picture.clone(),
+            picture,
+            grain: Grain::Clean,
+            kind,
+            ink: OnceLock::new(),
+            paints: OnceLock::new(),
+        })
     }
 
     /// Whether a scene with these materials leaves it to the picture to be a robot map.
@@ -218,7 +233,8 @@ impl Level {
     /// The largest box, up to `size`, that is free where it stands on a mark.
     pub fn box_on(&self, mark: &Mark, size: Size) -> Rect {
         let ink = self.ink();
-        let is_free = |at| ink.bounds().contains(at) && (ink.get(at) < SOLID || mark.pixels.contains(at));
+        let is_free =
+            |at| ink.bounds().contains(at) && (ink.get(at) < SOLID || mark.pixels.contains(at) || self.is_ripple(at));
         let mut spots = halvings(size).map(|size| Rect::new(Mark::place(mark.bounds, size), size));
         spots.find(|spot| spot.points().all(is_free)).unwrap_or(Rect::pixel(mark.bounds.center()))
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::names::plain_name;
 use super::plane::{AROUND, Corners, Plane, brightness, quantile, samples};
 use crate::base::{Error, Point, Rect, Result};
 use crate::color::Color;
@@ -152,16 +153,17 @@ impl<'a> Census<'a> {
         }
     }
 
-    /// A lighter colour that winds through the commonest in one wide piece. If it is white and closes on itself, it is
-    /// a track. Otherwise it may as well be a wall.
+    /// A lighter colour, or asphalt on grass, that winds through the commonest in one wide piece. If it is white or
+    /// asphalt and closes on itself, it is a track. Otherwise it may as well be a wall.
     fn light_band(&self) -> Option<Paper> {
         let [ground, band, ..] = self.mains[..] else { return None };
-        if i32::from(brightness(band.color)) < i32::from(brightness(ground.color)) + 60 {
+        let is_road = plain_name(ground.color) == "green" && ["black", "gray"].contains(&plain_name(band.color));
+        if !is_road && i32::from(brightness(band.color)) < i32::from(brightness(ground.color)) + 60 {
             return None;
         }
         let [outside, inside, seen] = [0, 1, 2];
         let (picture, frame) = (self.picture, self.picture.bounds());
-        let is_band = |pixel: Color| pixel.distance_squared(band.color) < pixel.distance_squared(ground.color);
+        let is_band = |pixel: Color| ground.color.gap(pixel) > ground.color.gap(band.color) / 2;
         let mut plane = Plane::from_fn(picture.size(), |at| if is_band(picture.pixel(at)) { inside } else { outside });
         let on_band: Vec<Point> = samples(frame.size()).filter(|&at| plane.get(at) == inside).collect();
         let (mut bounds, mut area) = (Rect::default(), 0_usize);
@@ -184,7 +186,7 @@ impl<'a> Census<'a> {
             }
         }
         let is_loop = plane.find(|value| value == outside).count() * 20 > area;
-        let is_track = is_loop && is_white(band.color) && width >= 0.015 * longest;
+        let is_track = is_loop && (is_road || is_white(band.color)) && width >= 0.015 * longest;
         // A lone platform in another colour than white is no corridor, and a white rival is asked about anyway.
         (is_loop
             || is_white(band.color) && 3 * bounds.height().min(bounds.width()) >= frame.height().min(frame.width()))

@@ -21,7 +21,7 @@ fn as_fringe(pixel: Color) -> Color {
 impl Level {
     /// For each of the `wanted` colours that the level lacks, the paints that are plainly meant by it, if any are.
     pub fn stand_ins(&self, palette: &Palette, wanted: impl Iterator<Item = Color>) -> Vec<StandIn> {
-        let noise = if self.grain == Grain::Noisy { painting::unseen(self.grain) } else { 0 };
+        let noise = if self.grain == Grain::Noisy { 4 } else { 0 };
         let is_present = |color: Color| match (&self.kind, self.grain) {
             (Kind::Photograph(_), _) => self.paints().any(|(paint, _)| paint == color),
             (_, Grain::Noisy) => self.paints().any(|(paint, _)| paint.gap(color) <= noise),
@@ -54,7 +54,6 @@ impl Level {
             stand_ins.iter().find(|stand_in| stand_in.paints.contains(&paint.opaque())).map(|stand_in| stand_in.named)
         };
         let mut scenery = self.picture.clone();
-        scenery.take_damage();
         match &self.kind {
             Kind::Map { ink, .. } => repaint(&mut scenery, ink, |ink, pixel| match ink {
                 // A coloured zone that somebody has painted on the map keeps its material.
@@ -111,7 +110,7 @@ fn repaint(canvas: &mut Canvas, ink: &Plane, color: impl Fn(u8, Color) -> Color 
     edit_rows(canvas, |y, row| row.iter_mut().zip(ink.row(y)).for_each(|(pixel, &ink)| *pixel = color(ink, *pixel)));
 }
 
-/// Leaves the canvas undamaged if there are no `places`.
+/// Leaves the canvas's memory shared with the picture's if there are no `places`.
 fn set_pixels(canvas: &mut Canvas, places: impl Iterator<Item = Point>, color: impl Fn(Color) -> Color) {
     let mut places = places.peekable();
     if places.peek().is_some() {

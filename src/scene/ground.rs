@@ -53,7 +53,7 @@ pub(super) fn lay_ground(reader: &mut Reader, keys: &SceneKeys, materials: &[Mat
         if takes_any || level.is_map() || level.is_photograph() { level.assumptions() } else { Vec::new() };
     assumptions.extend(wanted.iter().filter_map(|&(name, color)| remark(&level, &scenery, &stand_ins, name, color)));
 
-    let mut art = (!scenery.take_damage().is_empty()).then(|| level.picture.clone());
+    let mut art = (scenery != level.shown).then(|| level.shown.clone());
     // The marks go last, since only they explain the noise round them.
     for Mark { pixels, under, .. } in marks {
         scenery.batch(|batch| batch.mask(pixels.clone(), level.paper().map_or(Paint::Erase, Paint::Replace)));

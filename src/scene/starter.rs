@@ -64,7 +64,7 @@ impl Starter {
             let gravity = player.bounds.height() as f32 / 40.0;
             lines.push(format!("gravity = [0, {gravity}]  # for a view from above, remove this line and `walk`"));
         }
-        let size = level.picture.size();
+        let size = level.shown.size();
         if size.width > WHOLE.width || size.height > WHOLE.height {
             let view = if level.is_photograph() { size } else { Rect::from(size).intersection(VIEW.into()).size() };
             lines.push(format!("camera = {{ size = [{}, {}], follow = \"player\" }}", view.width, view.height));
@@ -113,10 +113,10 @@ impl Player {
         let view = choices.view.unwrap_or_else(|| level.view(&layout));
         let size = Self::size(level, &layout, view);
         let bounds = match (choices.start, &mark, level.frame()) {
-            (Some(at), ..) if !level.picture.bounds().contains(at) => {
+            (Some(at), ..) if !level.shown.bounds().contains(at) => {
                 return Err(Error::Invalid(format!(
                     "the start {at} is outside the level, which is {}",
-                    level.picture.size()
+                    level.shown.size()
                 )));
             }
             (Some(at), ..) => {
@@ -132,7 +132,7 @@ impl Player {
     }
 
     fn size(level: &Level, layout: &Layout, view: View) -> Size {
-        let Size { width, height } = level.picture.size();
+        let Size { width, height } = level.shown.size();
         let height = match level.frame() {
             Some(frame) => ((ROBOT / frame.resolution()).round() as i32).clamp(2, 32),
             None if level.is_photograph() => (layout.extent().max(width.max(height) / 4) / 30).clamp(4, 720),

@@ -194,3 +194,26 @@ fn a_new_scene_names_soft_strokes_as_people_do() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_graded_sky_is_empty_and_a_dab_in_it_is_the_start() -> Result<()> {
+    let (sandbox, mut shapes) = (Sandbox::new(), strokes(Color::hex(0x808080)));
+    shapes.draw(Rect::new((0, 270), (400, 30)), Color::hex(0xB97A57));
+    let truth = truth_of(&shapes, 2);
+    shapes.draw(Circle::new((180, 170), 6.0), Color::MAGENTA);
+    let skies = [(0x2864DC, 0xC8E6FF), (0x461E78, 0xFFA046), (0x99D9EA, 0x99D9EA)];
+    for ((top, bottom), file) in skies.into_iter().flat_map(|sky| [(sky, "a.png"), (sky, "a.jpg")]) {
+        let mut level = Canvas::new((400, 300))?;
+        level.clear(Color::hex(top));
+        (0..300).for_each(|y| {
+            level.draw(Rect::new((0, y), (400, 1)), Color::hex(bottom).with_alpha((y * 255 / 300) as u8))
+        });
+        level.batch(|batch| batch.layer(&shapes, (0, 0)));
+        on(Color::WHITE, &level).save(sandbox.path(file)).unwrap();
+        let world = open(sandbox.path(file))?.world;
+        assert_reads_as(&world, &truth, &format!("{top:06X} {file}"));
+        let player = world.players().next().unwrap().bounds();
+        assert!(player.height() == 16 && player.contains((180, 170)), "{top:06X} {file}: {player:?}");
+    }
+    Ok(())
+}

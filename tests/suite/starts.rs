@@ -31,7 +31,9 @@ fn a_track_is_driven_from_above_whether_it_is_outlined_or_light_on_dark() {
     let (black, white) = (Color::BLACK, Color::WHITE);
     let outlined = level(white, |canvas| rings(&[(26.0, black), (24.0, white), (2.0, black), (0.0, white)], canvas));
     let light = level(black, |canvas| rings(&[(24.0, white), (2.0, black)], canvas));
-    for sandbox in [outlined, light] {
+    let grass = Color::hex(0x22B14C);
+    let road = level(grass, |canvas| rings(&[(24.0, Color::hex(0x555555)), (2.0, grass)], canvas));
+    for sandbox in [outlined, light, road] {
         let (is_side_on, player) = start(&sandbox);
         let is_in = |grown| Silhouette::new(oval(grown)).unwrap().contains(player.center());
         assert!(!is_side_on && is_in(24.0) && !is_in(2.0) && player.width() >= 6, "{player:?}");

@@ -46,7 +46,10 @@ pub fn assert_agrees(name: &str, engine: &mut dyn Engine, start: &World) {
     let contacts = |engine: &mut dyn Engine| (0..20).map(|_| engine.step()).skip(10).sum::<usize>() as f64;
     let met = contacts(engine) / contacts(&mut start.clone());
     let kept = energy(&engine.balls()) / energy(&start.balls());
-    assert!(engine.balls().iter().all(|ball| start.bounds().grown(2).contains(ball.center.round())), "{name} lost a ball");
+    assert!(
+        engine.balls().iter().all(|ball| start.bounds().grown(2).contains(ball.center.round())),
+        "{name} lost a ball"
+    );
     assert!((0.7..1.3).contains(&kept) && (0.3..3.0).contains(&met), "{name}: {kept} of the energy, {met} of the hits");
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Lighting {
     channels: [Plane; 3],
     /// The share of the picture that is bare paper.
     pub bare: f32,
+    /// How much the paper's hue differs across the picture, in percent of its strongest channel.
+    pub drift: i32,
     /// The sheet's colour where the light is middling.
     pub typical: Color,
 }
@@ -44,12 +46,19 @@ impl Lighting {
         let (paper, is_bare) = follow_paper(grid, &cells);
         let bare = || paper.iter().zip(&is_bare).filter(|&(_, &is_bare)| is_bare).map(|(&color, _)| color);
         let [r, g, b] = [0, 1, 2].map(|channel| quantile(bare().map(|color| color.channels()[channel]), 0.5));
+        let drifts = [0, 1, 2].map(|channel| {
+            let share = |color: Color| {
+                100 * i32::from(color.channels()[channel]) / i32::from(color.r.max(color.g).max(color.b).max(32))
+            };
+            quantile(bare().map(share), 0.9) - quantile(bare().map(share), 0.1)
+        });
+        let drift = drifts.into_iter().fold(0, i32::max);
         let channels = [0, 1, 2].map(|channel| {
             let plane = Plane::from_fn(grid.size(), |at| paper[index(grid, at)].channels()[channel]);
             // At the edge of a shadow or of glare the darker side counts, or that edge would be a line.
             Plane(grayscale_erode(&plane.0, &Mask::square(1)))
         });
-        Self { cell, channels, bare: bare().count() as f32 / cells.len() as f32, typical: Color::rgb(r, g, b) }
+        Self { cell, channels, drift, bare: bare().count() as f32 / cells.len() as f32, typical: Color::rgb(r, g, b) }
     }
 
     /// The cell at or before a pixel along one axis, the next one, and how far the pixel is towards that.

@@ -19,8 +19,9 @@ const FAINTEST_INK: u8 = 16;
 const FAINTEST_MARK: u8 = 30;
 /// At first darkness is stored with this added, so that the noise can cancel out.
 const OFFSET: u8 = 40;
-/// A picture with less bare paper than this is no drawing.
+/// A picture with less bare paper than this is no drawing, and nor is one whose hue drifts more than light makes it.
 const LEAST_PAPER: f32 = 0.25;
+const MOST_DRIFT: i32 = 40;
 
 pub(super) struct Photograph {
     /// The index of each solid pixel's pen is added to its value.
@@ -47,7 +48,7 @@ impl Photograph {
         let (size, flip) = (picture.size(), if is_chalk(picture) { 255 } else { 0 });
         let longest = size.width.max(size.height);
         let lighting = Lighting::new(size, |at| flipped(picture.pixel(at), flip));
-        if lighting.bare < LEAST_PAPER {
+        if lighting.bare < LEAST_PAPER || lighting.drift > MOST_DRIFT {
             return None;
         }
         let sheet = Sheet { picture, flip, lighting, blur: (longest + 1000) / 2000 };
