@@ -122,7 +122,8 @@ fn execute(command: Command) -> Result<ExitCode> {
             (source, Some(built_in)) => (built_in.play)(built_in.name, source, &options),
             (source, None) => App::new(scene.scene.to_string_lossy(), |random| source.load(random)).main_with(&options),
         }),
-        Command::List => print(&BUILT_IN.map(|scene| format!("{:<10} {}\n", scene.name, scene.about())).concat()),
+        Command::List => print(&BUILT_IN.map(|scene| format!("{:<10} {}\n", scene.name, scene.about())).concat())
+            .map(|()| ExitCode::SUCCESS),
         Command::Check { scene, png, mask } => {
             let report = scene.find()?.0.check()?;
             for assumption in &report.scene.assumptions {
@@ -142,9 +143,9 @@ fn execute(command: Command) -> Result<ExitCode> {
 }
 
 /// A reader that has gone away is no error.
-fn print(text: &str) -> Result<ExitCode> {
+fn print(text: &str) -> Result<()> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::File { path: "stdout".into(), cause }),
-        _ => Ok(ExitCode::SUCCESS),
+        _ => Ok(()),
     }
 }

@@ -78,7 +78,7 @@ impl From<Color> for Rule {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Palette {
-    pub(crate) rules: SmallVec<[Rule; 4]>,
+    pub(crate) rules: SmallVec<Rule, 4>,
     pub(crate) paper: Option<Color>,
 }
 

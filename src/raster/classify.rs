@@ -18,7 +18,7 @@ const FEW_RANGES: usize = 6;
 /// A palette as ranges that a vector of pixels can be clamped to: those that do not change match.
 #[derive(Clone)]
 pub(crate) struct Sieve {
-    ranges: SmallVec<[[u32; 2]; 4]>,
+    ranges: SmallVec<[u32; 2], 4>,
     /// The paper with its alpha bits set, or zero, which no pixel with its alpha bits set equals.
     paper: u32,
 }

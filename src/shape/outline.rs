@@ -26,7 +26,7 @@ pub(crate) struct Outline {
 #[derive(Clone, Debug)]
 enum Curve {
     Ellipse { center: [f64; 2], radii: [f64; 2] },
-    Convex(SmallVec<[[f64; 2]; 4]>),
+    Convex(SmallVec<[f64; 2], 4>),
     Concave(Vec<[f64; 2]>),
 }
 
@@ -87,7 +87,7 @@ impl Outline {
     #[inline]
     pub fn convex<const N: usize>(corners: [[f64; 2]; N]) -> Option<Self> {
         let [least, most] = extremes(&corners)?;
-        Some(Self::new(least, most, Curve::Convex(SmallVec::from_slice(&corners))))
+        Some(Self::new(least, most, Curve::Convex(corners[..].into())))
     }
 
     pub fn polygon(corners: Vec<[f64; 2]>) -> Option<Self> {
@@ -208,7 +208,7 @@ fn cross_convex<S: Simd>(simd: S, corners: &[[f64; 2]], y: S::f64s) -> [S::f64s;
 
 /// Any polygon, by the nonzero winding rule.
 fn scan_concave(corners: &[[f64; 2]], area: Rect, spans: &mut Vec<Span>) {
-    let mut crossings: [SmallVec<[(i32, i32); 8]>; ROWS_AT_ONCE] = Default::default();
+    let mut crossings: [SmallVec<(i32, i32), 8>; ROWS_AT_ONCE] = Default::default();
     for edge in Edge::around(corners) {
         for y in first_pixel(edge.upper[1]).max(area.top)..first_pixel(edge.lower[1]).min(area.bottom) {
             crossings[(y - area.top) as usize].push((first_pixel(edge.x_at(f64::from(y) + 0.5)), edge.winding));

@@ -15,7 +15,7 @@ const FLAT_RADIUS: i32 = 2;
 /// How far a pixel of a fringe can be from the middle of such a square.
 const REACH: i32 = 2 + FLAT_RADIUS;
 
-pub(super) type Colors = SmallVec<[Color; 8]>;
+pub(super) type Colors = SmallVec<Color, 8>;
 
 /// For each pixel near some rows: its paint, or its own colour if it is flat there, or else nothing.
 pub(super) struct Patches {

@@ -124,7 +124,7 @@ impl<'a> WorldProbe<'a> {
 pub(super) struct Surveyed<'a> {
     probe: &'a WorldProbe<'a>,
     scenery_near: bool,
-    near: SmallVec<[&'a Body; 4]>,
+    near: SmallVec<&'a Body, 4>,
 }
 
 impl<'a> Surveyed<'a> {

@@ -14,7 +14,7 @@ use crate::world::thing::MaterialId;
 
 /// How many pixels of each material a [carve](World::carve) took.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Carved(SmallVec<[u64; 4]>);
+pub struct Carved(SmallVec<u64, 4>);
 
 impl Carved {
     /// The pixels of one material.

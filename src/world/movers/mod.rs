@@ -224,7 +224,7 @@ impl Movers {
         /// A mover rests against what is up to this far away.
         const MARGIN: i32 = 3;
         let (body, area) = (&self.bodies[slot], bounds.grown(MARGIN).intersection(self.frame));
-        let mut slots = SmallVec::<[usize; 16]>::new();
+        let mut slots = SmallVec::<usize, 16>::new();
         with_simd!(self.instructions, simd => self.grid.lookup().each(simd, area, Some(body), |slot| {
             let other = &self.bodies[slot];
             if !other.woken && !other.braced().is_empty() && other.pixel_bounds().meets(area) && !body.kind.is_mutually_ignored(&other.kind) {
@@ -247,7 +247,7 @@ impl Movers {
         let Some(extra) = body.extra.as_ref().filter(|_| body.is_engaged()) else { return self.unsettle(slot) };
         let things =
             extra.contacts.iter().map(|contact| contact.with).chain(extra.overlaps.iter().map(|&(with, _)| with));
-        let partners: SmallVec<[MoverId; 8]> = things.filter_map(Thing::mover).collect();
+        let partners: SmallVec<MoverId, 8> = things.filter_map(Thing::mover).collect();
         self.wake_around(slot, body.pixel_bounds());
         partners.into_iter().map(MoverId::slot).chain([slot]).for_each(|slot| self.unsettle(slot));
     }
@@ -255,14 +255,13 @@ impl Movers {
     /// Has every mover in or next to an `area` of changed scenery look again at what it is in and on.
     pub fn disturb(&mut self, area: Rect) {
         if self.count() > 0 {
-            let slots: SmallVec<[usize; 8]> =
-                self.near(area.grown(1), None).iter().map(|body| body.id.slot()).collect();
+            let slots: SmallVec<usize, 8> = self.near(area.grown(1), None).iter().map(|body| body.id.slot()).collect();
             slots.into_iter().for_each(|slot| self.unsettle(slot));
         }
     }
 
     /// The movers whose boxes meet `area` within the world, in no order. For a `seeker`, see [`grid::Lookup::each`].
-    pub fn near(&self, area: Rect, seeker: Option<&Body>) -> SmallVec<[&Body; 8]> {
+    pub fn near(&self, area: Rect, seeker: Option<&Body>) -> SmallVec<&Body, 8> {
         let (mut bodies, area) = (SmallVec::new(), area.intersection(self.frame));
         with_simd!(self.instructions, simd => self.grid.lookup().each(simd, area, seeker, |slot| {
             bodies.extend(Some(&self.bodies[slot]).filter(|body| body.pixel_bounds().meets(area)));
@@ -271,7 +270,7 @@ impl Movers {
     }
 
     /// The movers that share a pixel with `area` and are `wanted`, by id.
-    pub fn under(&self, area: Placed, seeker: Option<&Body>, wanted: impl Fn(&Body) -> bool) -> SmallVec<[&Body; 8]> {
+    pub fn under(&self, area: Placed, seeker: Option<&Body>, wanted: impl Fn(&Body) -> bool) -> SmallVec<&Body, 8> {
         let mut bodies = self.near(area.bounds(), seeker);
         bodies.retain(|body| wanted(body) && self.meet(area, body.placed()));
         bodies.sort_unstable_by_key(|body| body.id);

@@ -20,7 +20,7 @@ use crate::world::material::Material;
 use crate::world::thing::MaterialId;
 
 /// The areas that a change to the scenery reached.
-pub(super) type Changed = SmallVec<[Rect; 4]>;
+pub(super) type Changed = SmallVec<Rect, 4>;
 
 #[derive(Clone)]
 pub(super) struct Scenery {
@@ -83,9 +83,9 @@ impl Scenery {
     }
 
     /// Erases a shape, and counts its pixels by material.
-    pub fn carve(&mut self, shape: Shape) -> (SmallVec<[u64; 4]>, Changed) {
+    pub fn carve(&mut self, shape: Shape) -> (SmallVec<u64, 4>, Changed) {
         let (mut counts, area) =
-            (SmallVec::from_elem(0, self.materials.len()), shape.bounds().intersection(self.bounds()));
+            (smallvec::from_elem(0, self.materials.len()), shape.bounds().intersection(self.bounds()));
         if let ([count], false) = (&mut counts[..], area.is_empty()) {
             // With one material, the index has the answer.
             let before = self.solid.count_around(area);
@@ -266,8 +266,8 @@ impl Scenery {
         area: Placed,
         wanted: impl Fn(MaterialId) -> bool,
         counts: impl Fn(Seen<MaterialId>) -> bool,
-    ) -> SmallVec<[Seen<MaterialId>; 2]> {
-        let mut firsts = SmallVec::<[Seen<MaterialId>; 2]>::new();
+    ) -> SmallVec<Seen<MaterialId>, 2> {
+        let mut firsts = SmallVec::<Seen<MaterialId>, 2>::new();
         self.each_under::<()>(area, wanted, |seen| {
             match firsts.iter_mut().find(|first| first.with == seen.with) {
                 Some(first) if seen.at.y < first.at.y && counts(seen) => *first = seen,

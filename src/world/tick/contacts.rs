@@ -201,7 +201,7 @@ impl Recorder<'_> {
         let stage = Stage { scenery: self.scenery, bodies: &self.movers.bodies, gravity: Vec2::ZERO };
         let body = &self.movers.bodies[slot];
         let (id, extra) = (body.id, body.extra());
-        let parted: SmallVec<[Contact; 4]> =
+        let parted: SmallVec<Contact, 4> =
             extra.contacts.iter().copied().filter(|&contact| !holds(&stage, body, contact)).collect();
         let left =
             extra.overlaps.iter().filter(|&&(with, _)| !(body.is_present() && stage.covers(body.placed(), with)));
@@ -210,7 +210,7 @@ impl Recorder<'_> {
             let contacts = Side::ALL.into_iter().map(|side| Contact { with, side, normal: side.opposite().into() });
             contacts.filter(|_| with.mover().is_some()).find(|&contact| holds(&stage, body, contact))
         };
-        let left: SmallVec<[(Thing, Option<Contact>); 4]> = left.map(|&(with, _)| (with, adjacent(with))).collect();
+        let left: SmallVec<(Thing, Option<Contact>), 4> = left.map(|&(with, _)| (with, adjacent(with))).collect();
 
         let at = body.position.get();
         if let Some(extra) = &mut self.movers.bodies[slot].extra {

@@ -96,7 +96,7 @@ impl Schedule {
 
     /// The stripes' logs, in the order in which they moved.
     pub fn logs(&mut self) -> impl Iterator<Item = &mut Log> {
-        let mut logs: SmallVec<[_; 16]> = self.stripes.iter_mut().map(|stripe| &mut stripe.log).enumerate().collect();
+        let mut logs: SmallVec<_, 16> = self.stripes.iter_mut().map(|stripe| &mut stripe.log).enumerate().collect();
         logs.sort_by_key(|&(index, _)| index % 2);
         logs.into_iter().map(|(_, log)| log)
     }

@@ -143,7 +143,7 @@ impl<S: Simd> Stepper<'_, S> {
         }
         // A walker at a wall still has the ground to follow.
         if self.turn.leaning != Some(Side::Down) || self.body.kind.walk.is_none() {
-            self.turn.leaning = Some(towards).filter(|_| velocity.towards(towards) <= 0.0);
+            self.turn.leaning = (velocity.towards(towards) <= 0.0).then_some(towards);
         }
         if has_pressed && towards == side {
             let to_come = units(self.travel.velocity * self.time_left).towards(side);

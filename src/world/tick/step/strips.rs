@@ -56,7 +56,7 @@ impl Found {
     }
 }
 
-pub(super) type Finds = SmallVec<[Found; 2]>;
+pub(super) type Finds = SmallVec<Found, 2>;
 
 #[inline(always)]
 pub(super) fn any_blocks(found: &[Found]) -> bool {
@@ -70,11 +70,11 @@ pub(in crate::world) struct StripReader<'a, S: Simd> {
     lookup: Lookup<'a>,
     pub body: &'a Body,
     /// What it has entered, in order. Reading leaves that out unless it blocks.
-    pub inside: SmallVec<[Thing; 2]>,
+    pub inside: SmallVec<Thing, 2>,
     surveyed: Rect,
     has_scenery: bool,
     has_edge: bool,
-    near: SmallVec<[&'a Body; 8]>,
+    near: SmallVec<&'a Body, 8>,
 }
 
 impl<'a, S: Simd> StripReader<'a, S> {
@@ -124,7 +124,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
     /// Forgets the scenery that it no longer overlaps `at` a place. Overlaps with movers last until all have moved.
     pub(super) fn leave_behind(&mut self, at: Point, mut left: impl FnMut(Thing)) {
         let (stage, placed, surveyed) = (self.stage, self.body.stencil().body.at(at), &mut self.surveyed);
-        self.inside.retain(|&mut thing| {
+        self.inside.retain(|&thing| {
             let remains = thing.mover().is_some() || stage.covers(placed, thing);
             if !remains {
                 *surveyed = Rect::default();
@@ -306,7 +306,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
 
     /// The colours of a strip.
     pub fn readout(&self, at: Point, side: Side) -> Strip {
-        let (mut near, bodies) = (SmallVec::<[&Body; 8]>::new(), self.stage.bodies);
+        let (mut near, bodies) = (SmallVec::<&Body, 8>::new(), self.stage.bodies);
         self.lookup.each(self.simd, self.body.strip(at, side).bounds(), None, |slot| near.push(&bodies[slot]));
         near.retain(|other| other.id != self.body.id);
         let color = |point: Point| -> Color {
