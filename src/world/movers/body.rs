@@ -75,6 +75,8 @@ pub(crate) struct Body {
     pub mass: f32,
     /// Whether the next tick must begin by looking at what it is in.
     pub unsettled: bool,
+    /// False promises that its extra holds no contact, overlap, crush or walk. That spares a crowd looking there.
+    may_be_busy: bool,
     /// The position and velocity that a respawn restores.
     pub home: (Point, Vec2),
 }
@@ -215,6 +217,7 @@ impl Body {
             status: Status::Moving,
             visible: true,
             unsettled: false,
+            may_be_busy: true,
             lead: Shared::new(Point::ZERO),
             velocity: Shared::new(home.1),
             kind,
@@ -247,10 +250,13 @@ impl Body {
     /// The one test for the fast path: whether all that it has to do is go on, if nothing is in its way.
     #[inline(always)]
     pub fn is_ballistic(&self) -> bool {
-        self.kind.traits.is_ballistic
-            && self.form.is_small
-            && self.status == Status::Moving
-            && self.extra.as_ref().is_none_or(|extra| extra.controls.walking.is_none() && !self.is_engaged())
+        self.kind.traits.is_ballistic && self.form.is_small && self.status == Status::Moving && !self.may_be_busy
+    }
+
+    /// Looks at its extra again after a change, which may leave it ballistic.
+    #[inline]
+    pub fn review_extra(&mut self) {
+        self.may_be_busy = self.extra().controls.walking.is_some() || self.is_engaged();
     }
 
     /// The share of this tick that it has yet to move for. Between ticks that is none.
@@ -336,15 +342,17 @@ impl Body {
     }
 
     pub fn extra_mut(&mut self) -> &mut Extra {
+        self.may_be_busy = true;
         self.extra.get_or_insert_with(|| Box::new(Extra::NONE))
     }
 
     /// Whether it has a contact, overlap or crush to keep track of as it moves.
     #[inline(always)]
     pub fn is_engaged(&self) -> bool {
-        self.extra
-            .as_ref()
-            .is_some_and(|extra| !extra.contacts.is_empty() || !extra.overlaps.is_empty() || extra.crushed_at.is_some())
+        self.may_be_busy
+            && self.extra.as_ref().is_some_and(|extra| {
+                !extra.contacts.is_empty() || !extra.overlaps.is_empty() || extra.crushed_at.is_some()
+            })
     }
 
     #[inline]

@@ -15,28 +15,94 @@ use crate::world::scenery::Scenery;
 /// Sets off every awake mover but the platforms, which have moved already.
 pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u64, schedule: &mut Schedule) {
     schedule.reset(scenery.bounds());
-    let mut next = 0;
+    let (mut next, mut batch) = (0, Batch::default());
     loop {
         let Movers { awake, bodies, .. } = &mut *movers;
-        // In a crowd nearly all are ballistic, and this short loop is all that they need.
-        let exception = with_simd!(scenery.canvas.instructions, _ => {
-            let mut slots = awake.iter_from(next);
-            loop {
-                let Some(slot) = slots.next() else { break None };
-                let body = &mut bodies[slot];
-                if !body.is_ballistic() || body.velocity.get() == Vec2::ZERO {
-                    break Some(slot);
+        let mut exception = awake.iter_from(next).next();
+        // In a crowd nearly all are ballistic, and these short loops are all that they need.
+        if exception.is_some_and(|slot| is_in_flight(&mut bodies[slot])) {
+            exception = with_simd!(scenery.canvas.instructions, _ => {
+                let mut slots = awake.iter_from(next);
+                loop {
+                    let exception = batch.gather(&mut slots, bodies, gravity);
+                    batch.set_off(bodies, schedule);
+                    if batch.count < BATCH {
+                        break exception;
+                    }
                 }
-                body.woken = false;
-                schedule.add_ballistic(slot, body, accelerate(body, gravity));
-            }
-        });
+            });
+        }
         let Some(slot) = exception else { return };
         if !movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot) {
             note_stall(&mut movers.bodies[slot], tick);
             schedule.add(&movers.bodies[slot]);
         }
         next = slot + 1;
+    }
+}
+
+#[inline(always)]
+fn is_in_flight(body: &mut Body) -> bool {
+    if !body.is_ballistic() {
+        body.review_extra();
+    }
+    body.is_ballistic() && body.velocity.get() != Vec2::ZERO
+}
+
+const BATCH: usize = 32;
+
+/// Some ballistic movers, copied out so that the arithmetic on them becomes vector code.
+#[derive(Default)]
+struct Batch {
+    count: usize,
+    slots: [u32; BATCH],
+    tops: [i32; BATCH],
+    velocities: [Vec2; BATCH],
+    leads: [Point; BATCH],
+    times_left: [f32; BATCH],
+    stripes: [u32; BATCH],
+}
+
+impl Batch {
+    /// Takes movers until it is full or one is not in flight, and returns that one.
+    #[inline(always)]
+    fn gather(&mut self, slots: &mut impl Iterator<Item = usize>, bodies: &mut [Body], gravity: Vec2) -> Option<usize> {
+        for index in 0..BATCH {
+            let next = slots.next();
+            let Some(slot) = next.filter(
+                #[inline(always)]
+                |&slot| is_in_flight(&mut bodies[slot]),
+            ) else {
+                self.count = index;
+                return next;
+            };
+            let body = &bodies[slot];
+            (self.slots[index], self.tops[index]) = (slot as u32, body.pixel_bounds().top);
+            (self.velocities[index], self.leads[index]) =
+                (body.velocity.get() + body.gravity(gravity), body.lead.get());
+        }
+        self.count = BATCH;
+        None
+    }
+
+    #[inline(always)]
+    fn set_off(&mut self, bodies: &mut [Body], schedule: &mut Schedule) {
+        let (count, stripes) = (self.count.min(BATCH), schedule.stripes());
+        for index in 0..count {
+            let travel = set_off(self.leads[index], self.velocities[index]);
+            let (steps, top) = (travel.steps(), self.tops[index]);
+            let is_idle = steps.x | steps.y == 0;
+            (self.leads[index], self.velocities[index]) = (travel.lead, travel.velocity);
+            (self.times_left[index], self.stripes[index]) =
+                (if is_idle { 0.0 } else { 1.0 }, stripes.pick(top, steps, is_idle));
+        }
+        for index in 0..count {
+            let body = &mut bodies[self.slots[index] as usize];
+            body.set_travel(Travel { lead: self.leads[index], velocity: self.velocities[index] });
+            body.set_time_left(self.times_left[index]);
+            body.woken = false;
+            schedule.file(self.slots[index], self.stripes[index]);
+        }
     }
 }
 
@@ -52,14 +118,11 @@ fn note_stall(body: &mut Body, tick: u64) {
     }
 }
 
-/// Adds gravity to a mover's velocity, and that to its lead.
+/// The travel of a tick, for a mover that has this lead and, gravity included, this velocity.
 #[inline(always)]
-fn accelerate(body: &Body, gravity: Vec2) -> Travel {
-    let velocity = limited(body.velocity.get() + body.gravity(gravity));
-    let travel = Travel { lead: body.lead.get() + units(velocity), velocity };
-    body.set_travel(travel);
-    body.set_time_left(1.0);
-    travel
+fn set_off(lead: Point, velocity: Vec2) -> Travel {
+    let velocity = limited(velocity);
+    Travel { lead: lead + units(velocity), velocity }
 }
 
 /// Sets one mover off, unless it is at rest.
@@ -75,7 +138,8 @@ pub(super) fn start(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, slot:
     }
     apply_controls(body, gravity);
     follow_route(body, gravity);
-    accelerate(body, gravity);
+    body.set_travel(set_off(body.lead.get(), body.velocity.get() + body.gravity(gravity)));
+    body.set_time_left(1.0);
     true
 }
 

@@ -89,7 +89,7 @@ pub(super) fn felt_velocity(body: &Body, velocity: Vec2, response: Response) -> 
 }
 
 /// A mover in its turn against another, which lies at `wall`. The other is changed here.
-#[inline]
+#[inline(always)]
 pub(super) fn off_mover(
     body: &Body,
     motion: Motion,

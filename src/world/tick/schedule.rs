@@ -3,6 +3,8 @@
 //! Small movers that stay near are sorted into stripes of rows. Every second stripe moves at once, and then those
 //! between. The rest go one at a time afterwards, and so does any whose turn in a stripe had to pause.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::log::Log;
@@ -10,7 +12,6 @@ use super::step::{Pause, STRIPE_REACH, Stage, Stepper, Turn};
 use super::{fast_path, platforms};
 use crate::base::simd::with_simd;
 use crate::base::{Point, Rect, Vec2, parallel};
-use crate::probe::travel::Travel;
 use crate::raster::Paint;
 use crate::world::movers::Movers;
 use crate::world::movers::body::Body;
@@ -37,27 +38,34 @@ pub(super) struct Stripe {
     pub log: Log,
 }
 
+/// How many stripes a world has.
+#[derive(Clone, Copy)]
+pub(super) struct Stripes(u32);
+
+impl Stripes {
+    /// The stripe of a mover with this top row. Whether one is idle cannot be predicted, so this takes no branch.
+    #[inline(always)]
+    pub fn pick(self, top: i32, steps: Point, is_idle: bool) -> u32 {
+        let stripe = (top.max(0) as u32 / Section::STRIPE as u32).min(self.0 - 1);
+        let stripe = select_unpredictable(is_idle, self.0, stripe);
+        select_unpredictable(steps.y.unsigned_abs() <= STRIPE_REACH as u32, stripe, self.0 + 1)
+    }
+}
+
 impl Schedule {
     pub fn reset(&mut self, frame: Rect) {
         self.stripes.resize_with((frame.bottom as usize).div_ceil(Section::STRIPE as usize) + 2, Stripe::default);
         self.extra_work = 0;
     }
 
-    /// Whether a slow mover has a step due cannot be predicted, so this takes no branch on it.
     #[inline(always)]
-    pub fn add_ballistic(&mut self, slot: usize, body: &Body, travel: Travel) {
-        let steps = travel.steps();
-        body.set_time_left(f32::from(u8::from(steps.x | steps.y != 0)));
-        self.file(slot, body, steps, steps.x | steps.y == 0);
+    pub fn stripes(&self) -> Stripes {
+        Stripes(self.stripes.len() as u32 - 2)
     }
 
     #[inline(always)]
-    fn file(&mut self, slot: usize, body: &Body, steps: Point, is_idle: bool) {
-        let idle = self.stripes.len() - 2;
-        let stripe = (body.pixel_bounds().top.max(0) as usize / Section::STRIPE as usize).min(idle - 1);
-        let stripe = std::hint::select_unpredictable(is_idle, idle, stripe);
-        let stripe = if steps.y.abs() <= STRIPE_REACH { stripe } else { idle + 1 };
-        self.stripes[stripe].slots.push(slot as u32);
+    pub fn file(&mut self, slot: u32, stripe: u32) {
+        self.stripes[stripe as usize].slots.push(slot);
     }
 
     pub fn add(&mut self, body: &Body) {
@@ -66,7 +74,7 @@ impl Schedule {
             body.set_time_left(0.0);
         } else if body.is_in_finest_level() && !body.kind.traits.needs_whole_world {
             self.extra_work += COST_OF_OTHERS - 1;
-            self.file(body.id.slot(), body, steps, false);
+            self.file(body.id.slot, self.stripes().pick(body.pixel_bounds().top, steps, false));
         } else {
             self.rest.push(Turn::new(body.id.slot));
         }

@@ -155,7 +155,8 @@ impl<S: Simd> Stepper<'_, S> {
     /// it is in the way. It goes round that now, or else waits for its steps along the other axis.
     #[inline(always)]
     fn find_way_on(&mut self, from: Point, side: Side, found: &[Found]) -> Flow {
-        let Some(surface) = self.turn.surface else { return Ok(()) };
+        let Some(surface) = &self.turn.surface else { return Ok(()) };
+        let has_parted = surface.has_parted;
         let is_repeated = self.turn.pixel.blocked.contains(side);
         self.turn.pixel.blocked.insert(side);
         self.turn.blocks += 1;
@@ -180,9 +181,9 @@ impl<S: Simd> Stepper<'_, S> {
             self.turn.energy = self.turn.energy.after(true, true);
             self.turn.pixel.postponed = crate::base::geometry::Sides::ALL;
         } else if self.travel.is_due(side) {
-            self.pass_stair(from, side, found, surface);
+            self.pass_stair(from, side, found, *surface);
         }
-        if surface.has_parted && !self.log.footprints.is_empty() {
+        if has_parted && !self.log.footprints.is_empty() {
             // It may come back onto its own trail, so that has to be laid first.
             return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
         }

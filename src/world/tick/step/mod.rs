@@ -12,6 +12,8 @@ mod walk;
 pub(in crate::world) use normals::NormalCache;
 pub(in crate::world) use strips::{Found, Stage, StripReader};
 
+use strips::Finds;
+
 use super::fast_path::Survey;
 use super::log::{Entry, Log};
 use crate::base::geometry::Sides;
@@ -121,11 +123,15 @@ impl<'a, S: Simd> Stepper<'a, S> {
     pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, turn: &'a mut Turn, log: &'a mut Log) -> Self {
         let body = &stage.bodies[turn.slot as usize];
         let (at, travel, time_left) = (body.position.get(), body.travel(), body.time_left());
-        let mut reader = StripReader::new(simd, stage, lookup, body);
-        if turn.start.is_some() || body.is_engaged() {
-            reader.recall_overlaps(turn.start.is_some());
-        }
+        let reader = StripReader::new(simd, stage, lookup, body);
         Self { reader, body, turn, log, at, travel, time_left, is_in_stripe: false }
+    }
+
+    #[inline(always)]
+    fn recall_overlaps(&mut self) {
+        if self.turn.start.is_some() || self.body.is_engaged() {
+            self.reader.recall_overlaps(self.turn.start.is_some());
+        }
     }
 
     /// Keeps it to the movers that its thread may touch.
@@ -138,6 +144,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
     /// Goes on until the turn is over, or must pause.
     #[inline(always)]
     pub fn run(&mut self, survey: Option<&Survey>) -> Option<Pause> {
+        self.recall_overlaps();
         if let Some(survey) = survey {
             self.reader.adopt(survey);
         }
@@ -161,6 +168,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     /// Takes one step that something else makes it take, if it can.
     pub fn force(&mut self, side: Side) {
+        self.recall_overlaps();
         self.shift_from(self.origin(side), side);
         self.store();
     }
@@ -178,16 +186,14 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     #[inline(always)]
     fn take_steps(&mut self, mut free_steps: Option<Point>) -> Flow {
-        let (start, _) = match self.turn.start {
-            Some(start) => start,
-            None => {
-                let start = (self.at, self.travel);
-                if self.body.is_engaged() {
-                    self.press_on_contacts()?;
-                }
-                *self.turn.start.insert(start)
+        let start = self.turn.start.map_or(self.at, |(start, _)| start);
+        if self.turn.start.is_none() {
+            let travel = self.travel;
+            if self.body.is_engaged() {
+                self.press_on_contacts()?;
             }
-        };
+            self.turn.start = Some((start, travel));
+        }
         self.at += free_steps.unwrap_or_default();
         self.travel.advance(free_steps.unwrap_or_default());
         if let Some(side) = self.turn.pushed.take() {
@@ -283,9 +289,12 @@ impl<'a, S: Simd> Stepper<'a, S> {
             self.prepare_stride(walk, side);
         }
         let from = self.origin_in_reach(side)?;
-        let mut found = self.reader.read(from, side);
-        if let Some(leader) = found.iter().filter_map(|found| self.leader(found, side)).next() {
-            return Err(Interrupt::Paused(Pause::Behind(leader)));
+        let mut found = Finds::new();
+        self.reader.read_into(from, side, &mut found);
+        for found in &found {
+            if let Some(leader) = self.leader(found, side) {
+                return Err(Interrupt::Paused(Pause::Behind(leader)));
+            }
         }
         if self.body.kind.traits.pushes && !self.turn.pixel.cannot_push.contains(side) {
             let count = found.iter().filter(|found| found.response.blocks()).count();

@@ -56,7 +56,7 @@ impl Found {
     }
 }
 
-pub(super) type Finds = SmallVec<Found, 2>;
+pub(in crate::world) type Finds = SmallVec<Found, 2>;
 
 #[inline(always)]
 pub(super) fn any_blocks(found: &[Found]) -> bool {
@@ -199,6 +199,17 @@ impl<'a, S: Simd> StripReader<'a, S> {
     /// Everything that matters in the strip that it would read on `side` from `at`: materials, movers by id, the edge.
     #[inline(never)]
     pub fn read(&mut self, at: Point, side: Side) -> Finds {
+        let mut found = Finds::new();
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.read_into(at, side, &mut found),
+        );
+        found
+    }
+
+    /// As [`Self::read`], for the stepper's main loop, where a call and a copy would cost as much as the reading.
+    #[inline(always)]
+    pub fn read_into(&mut self, at: Point, side: Side, found: &mut Finds) {
         /// A mover that reads strips off its path mostly reads several.
         const MARGIN: i32 = 3;
         let (simd, body) = (self.simd, self.body);
@@ -211,26 +222,28 @@ impl<'a, S: Simd> StripReader<'a, S> {
                 margin
             }));
         }
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let mut found = Finds::new();
-                if self.has_scenery && strip.meets(simd, &self.stage.scenery.solid) {
-                    self.read_materials(strip, side, &mut found);
-                }
-                self.read_movers(at, side, &mut found);
-                if self.has_edge && strip.bounds().sticks_out(self.frame(), side) {
-                    let (response, at) =
-                        (rules::to_edge(body, side), first_beyond(body.stencil(), self.frame(), at, side));
-                    let is_news = response == Response::Pass && !self.is_inside(Thing::Edge);
-                    found.extend((response.blocks() || is_news).then_some(Found { with: Thing::Edge, response, at }));
-                }
-                found
-            },
-        )
+        if self.has_scenery && strip.meets(simd, &self.stage.scenery.solid) {
+            self.read_materials(strip, side, found);
+        }
+        self.read_movers(at, side, found);
+        if self.has_edge && strip.bounds().sticks_out(self.frame(), side) {
+            self.read_edge(at, side, found);
+        }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn read_edge(&self, at: Point, side: Side, found: &mut Finds) {
+        let response = rules::to_edge(self.body, side);
+        if response.blocks() || response == Response::Pass && !self.is_inside(Thing::Edge) {
+            found.push(Found {
+                with: Thing::Edge,
+                response,
+                at: first_beyond(self.body.stencil(), self.frame(), at, side),
+            });
+        }
+    }
+
+    #[inline(never)]
     fn read_materials(&self, strip: Placed, side: Side, found: &mut Finds) {
         let (scenery, body) = (self.stage.scenery, self.body);
         let response = |id| rules::to_material(scenery, body, id, side);
@@ -261,7 +274,9 @@ impl<'a, S: Simd> StripReader<'a, S> {
                     || own.meets_in(simd, other.placed(), frame),
                 ),
             };
-            found.extend(matters.then_some(Found { with: other.id.into(), response, at }));
+            if matters {
+                found.push(Found { with: other.id.into(), response, at });
+            }
         }
         if found.len() > first + 1 {
             found[first..].sort_unstable_by_key(|found| found.with);
