@@ -32,7 +32,7 @@
 //!
 //! # Features
 //!
-//! `window` and `cli` are on by default, and bring in all but `mint`. Without any, there are canvases, probes and worlds.
+//! `window` and `cli` are on by default, and bring in all but the last three. Without any, there are canvases, probes and worlds.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -45,6 +45,8 @@
 //! | `app` | running a game: readouts, replays, recording and snapshots, with all of the above |
 //! | `window` | the window and its inspector |
 //! | `cli` | the run flags, `App::main` and the program |
+//! | `sound` | playing sounds in the window; on Linux it needs ALSA's headers |
+//! | `gamepad` | gamepads in the window; on Linux it needs udev's headers |
 //! | `mint` | conversions to and from the vectors of other maths crates |
 
 #![forbid(unsafe_code)]
@@ -63,6 +65,8 @@ mod raster;
 #[cfg(feature = "scenes")]
 mod scene;
 mod shape;
+#[cfg(feature = "scenes")]
+mod sound;
 mod world;
 
 #[cfg(feature = "app")]
@@ -80,6 +84,8 @@ pub use scene::{Finding, Problem, Report, Scene, SceneSource};
 #[cfg(feature = "text")]
 pub use shape::Text;
 pub use shape::{Circle, Ellipse, Line, Polygon, Pose, Shape, Silhouette, Sprite, Triangle};
+#[cfg(feature = "scenes")]
+pub use sound::{Effect, Sound};
 pub use world::{
     Backdrop, Camera, Carved, Event, Group, Input, Key, Material, MaterialId, Mover, MoverId, MoverMut, MoverRef,
     Response, Target, Thing, Touch, Walk, World, WorldProbe,

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::base::{Random, Rect, Result};
-use crate::color::Color;
+use crate::base::{Random, Result};
 use crate::raster::Canvas;
 use crate::scene::Scene;
-use crate::shape::Text;
+use crate::scene::texts::{draw_banner, draw_status, usual_scale};
+use crate::sound::Sound;
 use crate::world::{Input, World};
 
 /// A game: all its state, and how that changes in a tick.
@@ -45,6 +45,16 @@ pub trait Game: Clone {
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }
+
+    /// Numbers for the last line of the readouts, such as the score.
+    fn report(&self) -> Vec<(String, i64)> {
+        Vec::new()
+    }
+
+    /// Lines for the inspector's panel.
+    fn inspect(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// All that [`Game::update`] may depend on.
@@ -53,18 +63,45 @@ pub trait Game: Clone {
 pub struct Tick<'a> {
     /// This tick's number, from 0.
     pub number: u64,
-    /// The keyboard and mouse.
+    /// The keyboard, the mouse and the gamepads.
     pub input: Input,
     /// The run's seeded randomness.
     pub random: &'a mut Random,
-    pub(super) messages: &'a mut Vec<String>,
+    pub(super) requests: &'a mut Requests,
+}
+
+/// What an update has asked for. It is carried out only the first time that a tick runs, and not on stepping back.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Requests {
+    pub messages: Vec<String>,
+    pub sounds: Vec<Sound>,
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    pub quit: Option<u8>,
 }
 
 impl Tick<'_> {
     /// Prints a line among the readouts. Unlike `println!`, it follows `--format`, and is not
     /// repeated when the inspector steps back.
     pub fn say(&mut self, message: impl Into<String>) {
-        self.messages.push(message.into());
+        self.requests.messages.push(message.into());
+    }
+
+    /// Plays a sound, if there is a window. Asking for one sound twice in a tick plays it once.
+    pub fn play(&mut self, sound: &Sound) {
+        if !self.requests.sounds.contains(sound) {
+            self.requests.sounds.push(sound.clone());
+        }
+    }
+
+    /// Writes a file, such as a high score, after this tick: whole or not at all, and not again when the inspector
+    /// steps back. If that fails, the run ends with the error.
+    pub fn write_file(&mut self, path: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) {
+        self.requests.files.push((path.into(), contents.into()));
+    }
+
+    /// Ends the run after this tick. [`App::main`](super::App::main) exits with the `status`.
+    pub fn quit(&mut self, status: u8) {
+        self.requests.quit = Some(status);
     }
 }
 
@@ -81,25 +118,11 @@ impl Game for World {
 
     /// Shows what the players have collected, and when one has finished.
     fn draw(&self, view: &mut Canvas) {
-        let (frame, collected) =
-            (view.bounds(), self.players().map(|player| u64::from(player.collected())).sum::<u64>());
-        let scale = (frame.height() / 270).clamp(1, 8) as u16;
-        let mut label = |text: Text| {
-            view.draw(text.bounds().grown(2 * i32::from(text.scale)), Color::BLACK.with_alpha(160));
-            view.draw(text, Color::WHITE);
-        };
+        let collected: u64 = self.players().map(|player| u64::from(player.collected())).sum();
         if collected > 0 {
-            label(
-                Text::new((4 * i32::from(scale), 4 * i32::from(scale)), format!("collected {collected}")).scale(scale),
-            );
+            draw_status(view, format!("collected {collected}"));
         }
-        if self.players().any(|player| player.has_finished()) {
-            label(
-                Text::new((0, 0), "Finished!")
-                    .scale(3 * scale)
-                    .centered(Rect { bottom: frame.bottom / 2, ..frame }.center()),
-            );
-        }
+        draw_finish(self, view);
     }
 
     fn is_idle(&self) -> bool {
@@ -119,17 +142,31 @@ impl Game for World {
     }
 }
 
+fn draw_finish(world: &World, view: &mut Canvas) {
+    if world.players().any(|player| player.has_finished()) {
+        draw_banner(view, "Finished!", 3 * usual_scale(view.bounds()), None);
+    }
+}
+
 impl Game for Scene {
     fn world(&self) -> &World {
         &self.world
     }
 
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
-        self.world.update(tick)
+        let cues = self.advance(&tick.input)?;
+        cues.messages.into_iter().for_each(|message| tick.say(message));
+        cues.sounds.iter().for_each(|sound| tick.play(sound));
+        Ok(())
     }
 
     fn draw(&self, view: &mut Canvas) {
-        Game::draw(&self.world, view);
+        match self.ending() {
+            Some(_) => {}
+            None if self.play.has_words() => draw_finish(&self.world, view),
+            None => Game::draw(&self.world, view),
+        }
+        self.play.draw(view);
     }
 
     fn tick_rate(&self) -> f64 {
@@ -137,7 +174,7 @@ impl Game for Scene {
     }
 
     fn is_idle(&self) -> bool {
-        self.world.is_at_rest()
+        self.play.is_idle(&self.world)
     }
 
     fn files(&self) -> &[PathBuf] {
@@ -145,10 +182,21 @@ impl Game for Scene {
     }
 
     fn resume(&mut self, before: &Self) {
-        self.world.resume(&before.world);
+        if self.carry_over(before) {
+            self.world.resume(&before.world);
+        }
     }
 
     fn notes(&self) -> Vec<String> {
-        self.assumptions.clone()
+        let unplayable = Sound::UNPLAYABLE.filter(|_| self.play.has_sounds());
+        self.assumptions.iter().cloned().chain(unplayable.map(String::from)).collect()
+    }
+
+    fn report(&self) -> Vec<(String, i64)> {
+        self.counters().map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    fn inspect(&self) -> Vec<String> {
+        self.play.fired().collect()
     }
 }

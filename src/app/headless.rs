@@ -12,12 +12,12 @@ const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 pub(super) fn play<G: Game>(mut session: Session<G>, mut run: Run<G>) -> Result<Ending> {
     let outcome = advance(&mut session, &mut run);
-    let reason = if session.length.is_some() || session.outputs.stdout.is_closed() {
+    let reason = if session.length.is_some() || run.quit_status().is_some() || session.outputs.stdout.is_closed() {
         None
     } else if session.is_cut_short() {
         Some("it was interrupted")
     } else if run.game.is_idle() {
-        Some("every mover is at rest")
+        Some(if run.game.world().is_at_rest() { "every mover is at rest" } else { "the game is over" })
     } else {
         Some("that is the limit without --ticks")
     };
@@ -33,6 +33,7 @@ fn advance<G: Game>(session: &mut Session<G>, run: &mut Run<G>) -> Result<()> {
     let progress = indicatif::ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear);
     while run.ticks() < length
         && !session.is_cut_short()
+        && run.quit_status().is_none()
         && !(session.length.is_none() && run.ticks() > 0 && run.game.is_idle())
     {
         if session.outputs.stdout.is_behind() {

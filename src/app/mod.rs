@@ -25,7 +25,7 @@ pub use replay::Replay;
 pub use run::Run;
 pub use snapshot::assert_snapshot;
 
-use crate::base::{Error, Random, Result, parallel};
+use crate::base::{Error, Random, Result, Size, limits, parallel};
 use outputs::{Ending, Outputs};
 use signals::Signals;
 
@@ -35,6 +35,16 @@ pub struct App<'a, G> {
     title: String,
     setup: Setup<'a, G>,
     signals: Signals,
+    window: WindowSettings,
+}
+
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+struct WindowSettings {
+    size: Option<Size>,
+    is_full_screen: bool,
+    hides_inspector: bool,
+    leaves_escape: bool,
 }
 
 impl<G> std::fmt::Debug for App<'_, G> {
@@ -46,9 +56,42 @@ impl<G> std::fmt::Debug for App<'_, G> {
 type Setup<'a, G> = Box<dyn Fn(&mut Random) -> Result<G> + 'a>;
 
 impl<'a, G: Game> App<'a, G> {
-    /// `setup` makes the game from seeded randomness. It is called again to restart or reload.
+    /// `title` is the window's. `setup` makes the game from seeded randomness. It is called again to restart or reload.
     pub fn new(title: impl Into<String>, setup: impl Fn(&mut Random) -> Result<G> + 'a) -> Self {
-        Self { title: title.into(), setup: Box::new(setup), signals: Signals::default() }
+        Self {
+            title: title.into(),
+            setup: Box::new(setup),
+            signals: Signals::default(),
+            window: WindowSettings::default(),
+        }
+    }
+
+    /// Opens the window at this size, in logical pixels. The view is scaled to fit it.
+    #[must_use]
+    pub fn window_size(mut self, size: impl Into<Size>) -> Self {
+        self.window.size = Some(size.into());
+        self
+    }
+
+    /// Opens the window on the whole screen. F11 switches that either way.
+    #[must_use]
+    pub fn full_screen(mut self) -> Self {
+        self.window.is_full_screen = true;
+        self
+    }
+
+    /// For a finished game: the window has just its title, and no inspector, zoom, stepping or reloading.
+    #[must_use]
+    pub fn without_inspector(mut self) -> Self {
+        self.window.hides_inspector = true;
+        self
+    }
+
+    /// Has Esc reach the game as [`Key::Escape`](crate::Key::Escape) without closing the window.
+    #[must_use]
+    pub fn leave_escape_to_game(mut self) -> Self {
+        self.window.leaves_escape = true;
+        self
     }
 
     /// The whole of a `main`: reads the run flags from the command line, and runs.
@@ -66,6 +109,7 @@ impl<'a, G: Game> App<'a, G> {
         signals.listen();
         match self.run_on_threads(options) {
             Ok(Ending::Complete) => return std::process::ExitCode::SUCCESS,
+            Ok(Ending::Quit(status)) => return status.into(),
             Ok(Ending::Short) => signals.pass_on(),
             Err(error) => note(format_args!("error: {error}")),
         }
@@ -85,7 +129,10 @@ impl<'a, G: Game> App<'a, G> {
         parallel::with_pool(pool, || self.play(options))
     }
 
-    fn play(self, options: &Options) -> Result<Ending> {
+    fn play(mut self, options: &Options) -> Result<Ending> {
+        self.window.size.map(limits::check_size).transpose()?;
+        self.window.is_full_screen |= options.full_screen;
+        self.window.hides_inspector |= options.no_inspector;
         let script = options.replay.as_deref().map(Replay::open).transpose()?;
         let run = Run::start(script.as_ref().map_or(options.seed, Replay::seed), &self.setup)?;
         if let (Some(script), Some(path)) = (&script, &options.replay) {
@@ -122,13 +169,14 @@ impl<G: Game> Session<'_, G> {
 
     /// Finishes the outputs. Those of a run that failed, or did not reach its length, replace no file.
     fn finish(self, run: &Run<G>, outcome: Result<()>) -> Result<Ending> {
-        let missed = self.length.filter(|&length| run.ticks() < length);
+        let missed = self.length.filter(|&length| run.ticks() < length && run.quit_status().is_none());
         // To leave early is no failure if nothing was to come of the rest.
         let missed = missed.filter(|_| self.outputs.has_files() || self.app.signals.has_come());
         if let (Some(length), Ok(())) = (missed, &outcome) {
             note(format_args!("stopped after {} of {length} ticks", run.ticks()));
         }
-        let ending = if missed.is_some() || outcome.is_err() { Ending::Short } else { Ending::Complete };
+        let is_short = missed.is_some() || outcome.is_err();
+        let ending = if is_short { Ending::Short } else { run.quit_status().map_or(Ending::Complete, Ending::Quit) };
         let finished = self.outputs.finish(run, ending);
         outcome.and(finished).map(|()| ending)
     }

@@ -25,6 +25,12 @@ pub struct Options {
     /// Run without a window, as fast as possible
     #[cfg_attr(feature = "cli", arg(long))]
     pub headless: bool,
+    /// Open the window on the whole screen
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub full_screen: bool,
+    /// Leave the inspector and its keys out of the window
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_inspector: bool,
     /// Run this many ticks, then exit
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub ticks: Option<u64>,

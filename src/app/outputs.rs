@@ -18,6 +18,8 @@ const FORMATS: [&str; 10] = ["png", "gif", "jpg", "jpeg", "bmp", "webp", "mp4", 
 pub(super) enum Ending {
     Complete,
     Short,
+    /// The game has asked to end, with this status.
+    Quit(u8),
 }
 
 pub(super) struct Outputs {
@@ -69,6 +71,9 @@ impl Outputs {
             write_tick(&mut self.stdout.text, self.format, run).expect("writing to memory cannot fail");
         }
         self.input.iter_mut().for_each(|(_, replay)| replay.record(run.ticks() - 1, run.input()));
+        for (path, contents) in run.files_to_write() {
+            Draft::create(path)?.with_bytes(contents)?.finish()?;
+        }
         if let Some(Ok(gif)) = &mut self.gif
             && let Err(error) = gif.ticked(run)
         {
@@ -117,7 +122,7 @@ impl Outputs {
 }
 
 fn put_in_place(draft: Draft, ending: Ending) -> Result<()> {
-    if ending == Ending::Complete || draft.is_stream() {
+    if ending != Ending::Short || draft.is_stream() {
         return draft.finish();
     }
     let asked = draft.path().to_owned();

@@ -49,17 +49,20 @@ pub(super) fn write_end(out: &mut Vec<u8>, format: Format, run: &Run<impl Game>)
         position: pixel(mover.position()),
         velocity: vector(mover.velocity()),
     });
+    let counters = run.game.report();
     match format {
-        Format::Json => write_json(out, &End { event: "end", ticks: run.ticks(), movers: movers.collect() }),
+        Format::Json => write_json(out, &End { event: "end", ticks: run.ticks(), movers: movers.collect(), counters }),
         Format::Text => {
             write!(out, "end after {} ticks", run.ticks())?;
             for (index, MoverAtEnd { name, position, .. }) in movers.take(MOVERS_LISTED).enumerate() {
                 write!(out, "{} {name} at {position}", if index > 0 { ',' } else { ':' })?;
             }
             match world.movers().count().saturating_sub(MOVERS_LISTED) {
-                0 => writeln!(out),
-                more => writeln!(out, " and {more} more"),
+                0 => {}
+                more => write!(out, " and {more} more")?,
             }
+            counters.iter().try_for_each(|(name, value)| write!(out, "; {} {value}", printable(name)))?;
+            writeln!(out)
         }
         Format::Raw | Format::None => Ok(()),
     }
@@ -113,6 +116,8 @@ struct End<'a> {
     event: &'static str,
     ticks: u64,
     movers: Vec<MoverAtEnd<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    counters: Vec<(String, i64)>,
 }
 
 #[derive(Serialize)]
@@ -186,6 +191,10 @@ fn pixel(point: Point) -> Pair<i32> {
 /// Adding zero turns -0 into 0.
 fn vector(vector: Vec2) -> Pair<f32> {
     Pair(vector.x + 0.0, vector.y + 0.0)
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, i64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
 }
 
 fn channels<S: Serializer>(&Color { r, g, b, a }: &Color, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,10 +1,14 @@
 //! A game in progress.
 
+use std::path::PathBuf;
+
+use super::game::Requests;
 use super::marks::Marks;
 use super::{Game, Replay, Tick};
 use crate::base::{Random, Result, limits};
 use crate::probe::Strip;
 use crate::raster::Canvas;
+use crate::sound::Sound;
 use crate::world::{Event, Input, MoverId};
 
 /// A game with its clock and its randomness, driven by hand. This is the way to test one.
@@ -29,7 +33,7 @@ pub struct Run<G> {
     random: Random,
     ticks: u64,
     input: Input,
-    messages: Vec<String>,
+    pub(super) requests: Requests,
     /// Whether the last update ticked the world. If not, the world's events are old ones.
     world_ticked: bool,
 }
@@ -57,7 +61,7 @@ impl<G: Game> Run<G> {
             random,
             ticks: 0,
             input: Input::default(),
-            messages: Vec::new(),
+            requests: Requests::default(),
             world_ticked: false,
         })
     }
@@ -76,12 +80,12 @@ impl<G: Game> Run<G> {
     /// Runs one tick. Make its input from the last one's with [`Input::next`].
     pub fn tick(&mut self, input: Input) -> Result<()> {
         let before = self.game.world().ticks();
-        self.messages.clear();
+        self.requests = Requests::default();
         self.game.update(&mut Tick {
             number: self.ticks,
             input,
             random: &mut self.random,
-            messages: &mut self.messages,
+            requests: &mut self.requests,
         })?;
         let after = self.game.world().ticks();
         (self.ticks, self.input, self.world_ticked) = (self.ticks + 1, input, after != before);
@@ -117,7 +121,22 @@ impl<G: Game> Run<G> {
 
     /// What the game [said](Tick::say) in the last tick.
     pub fn messages(&self) -> &[String] {
-        &self.messages
+        &self.requests.messages
+    }
+
+    /// What it asked to [play](Tick::play) then. A `Run` plays nothing.
+    pub fn sounds(&self) -> &[Sound] {
+        &self.requests.sounds
+    }
+
+    /// The files that it asked to [write](Tick::write_file) then. A `Run` writes nothing.
+    pub fn files_to_write(&self) -> &[(PathBuf, Vec<u8>)] {
+        &self.requests.files
+    }
+
+    /// The status with which it asked to [quit](Tick::quit) then.
+    pub fn quit_status(&self) -> Option<u8> {
+        self.requests.quit
     }
 
     pub(super) fn events(&self) -> &[Event] {

@@ -21,6 +21,14 @@ pub const COORDINATE: i32 = 1 << 28;
 pub const TICK_RATE: f64 = 10_000.0;
 /// The longest scene or replay file, in bytes.
 pub const TEXT_FILE: u64 = 64 << 20;
+/// The longest sound file, in bytes.
+pub const SOUND_FILE: u64 = 64 << 20;
+/// The most scenes that one can lead to, itself included.
+pub const SCENES: usize = 256;
+/// The most counters in those.
+pub const COUNTERS: usize = 4096;
+/// How many more movers than a scene began with its rules can spawn.
+pub const SPAWNED: usize = 10_000;
 
 pub(crate) fn check_size(size: Size) -> Result<()> {
     ensure!(size.width > 0 && size.height > 0, "a size must be at least 1×1, not {size}");

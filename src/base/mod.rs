@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "pictures", feature = "save"))]
 pub(crate) mod draft;
+#[cfg(feature = "save")]
+pub(crate) mod envelope;
 pub(crate) mod error;
 #[cfg(feature = "scenes")]
 pub(crate) mod files;

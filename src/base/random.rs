@@ -21,6 +21,11 @@ impl Random {
         Self { seed, drawn: 0 }
     }
 
+    /// Another sequence, which leaves this one as it is.
+    pub(crate) fn branch(&self) -> Self {
+        Self::new(!self.clone().bits())
+    }
+
     fn bits(&mut self) -> u64 {
         self.drawn += 1;
         xxh3_64_with_seed(&self.drawn.to_le_bytes(), self.seed)

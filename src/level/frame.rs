@@ -15,7 +15,7 @@ use crate::world::WorldProbe;
 /// println!("{:?}", scene.world.material_at(frame.pixel_at((2.5, -1.0))));
 /// # Ok::<(), pixelprobe::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct MapFrame {
     resolution: f64,
     /// The picture's bottom left corner, and the angle of its bottom edge.

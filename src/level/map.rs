@@ -70,19 +70,21 @@ impl MapFile {
 
     /// The map file in the same folder that names a picture. One with the picture's own name comes first.
     pub fn beside(picture: &Path) -> Option<PathBuf> {
-        #[derive(Deserialize)]
-        struct Named {
-            image: PathBuf,
-        }
         let folder = std::fs::read_dir(picture.with_file_name(".")).ok()?;
         let files = folder.flatten().filter(|entry| entry.metadata().is_ok_and(|file| file.len() < 1 << 16));
         let mut paths: Vec<_> = files.map(|entry| picture.with_file_name(entry.file_name())).collect();
         paths.retain(|path| is_map_file(path) && path.is_file());
         paths.sort_by_key(|path| (path.file_stem() != picture.file_stem(), path.clone()));
-        paths.into_iter().find(|path| {
-            let named = read_text(path).ok().and_then(|text| serde_saphyr::from_str::<Named>(&text).ok());
-            named.is_some_and(|named| named.image.file_name() == picture.file_name())
-        })
+        paths.into_iter().find(|path| read_text(path).is_ok_and(|text| Self::names(&text, picture)))
+    }
+
+    /// Whether a text is a map file, even a faulty one, whose `image` has this picture's name.
+    pub fn names(text: &str, picture: &Path) -> bool {
+        #[derive(Deserialize)]
+        struct Named {
+            image: PathBuf,
+        }
+        serde_saphyr::from_str::<Named>(text).is_ok_and(|named| named.image.file_name() == picture.file_name())
     }
 
     pub(super) fn find_ink(&self, picture: &Canvas) -> Plane {

@@ -139,7 +139,8 @@ impl<'a> Census<'a> {
         let sky = self.mains.iter().find(|main| main.share >= 0.1 && self.share_of(top, main.color) >= 0.9)?.color;
         let is_pale = brightness(sky) > 170 || sky.b > 200 && sky.b > sky.g && sky.g > sky.r;
         let is_rival = |main: &Share| main.color != sky && main.share > 0.15 && brightness(main.color) > 220;
-        (is_pale && self.share_of(bottom, sky) <= 0.1 && !self.mains.iter().any(is_rival)).then_some(sky)
+        (is_pale && !self.is_photograph() && self.share_of(bottom, sky) <= 0.1 && !self.mains.iter().any(is_rival))
+            .then_some(sky)
     }
 
     /// The commonest colour if it has most of the picture and no white rival, or else a white that is the margin.

@@ -4,8 +4,7 @@ use super::plane::quantile;
 use crate::color::Color;
 use crate::raster::Canvas;
 
-/// How much its colour may change from one row to the next, and must change in all.
-const STEP: u8 = 5;
+/// How much its colour must change in all.
 const LEAST_CHANGE: u8 = 16;
 /// Paper under a lamp has a tint, but never this much between its strongest and weakest channel.
 const VIVID: u8 = 64;
@@ -16,7 +15,7 @@ pub(super) fn flatten(picture: &Canvas<'static>, unseen: u8) -> Option<(Color, C
     let mut colors = Vec::new();
     for row in picture.rows() {
         let above = colors.last().copied().unwrap_or(top);
-        let sky: Vec<Color> = row.iter().copied().filter(|pixel| pixel.gap(above) <= STEP).collect();
+        let sky: Vec<Color> = row.iter().copied().filter(|pixel| pixel.gap(above) <= unseen * 3 / 4).collect();
         let least = if colors.is_empty() { row.len() * 3 / 4 } else { row.len() / 10 };
         let Some(color) = median(&sky).filter(|_| sky.len() >= least) else { break };
         colors.push(color);

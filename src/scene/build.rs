@@ -2,22 +2,30 @@
 
 use toml::Spanned;
 
-use super::Scene;
 use super::draws::{Defacement, apply_draws};
 use super::ground::{Ground, lay_ground};
+use super::load::Shared;
 use super::movers::spawn_movers;
+use super::play::SceneFile;
+use super::reader::Reader;
+use super::rules::{Compiler, Index};
 use super::schema::{MaterialKeys, MoverKeys, OneWay, SceneKeys, in_order};
-use super::source::Reader;
-use super::values::{Flexible, from_toml, unknown};
+use super::texts::Label;
+use super::values::{Flexible, unknown};
 use crate::base::error::ensure;
 use crate::base::{Error, Point, Random, Result, limits};
 use crate::color::{Color, Rule};
 use crate::raster::Canvas;
 use crate::world::{Backdrop, Camera, Material, World};
 
-/// A scene, with what only the checker needs to know of how it came about.
 pub(super) struct Built {
-    pub scene: Scene,
+    pub file: SceneFile,
+    pub assumptions: Vec<String>,
+    pub evidence: Evidence,
+}
+
+/// What only the checker needs to know of how a scene came about.
+pub(super) struct Evidence {
     pub defacements: Vec<Defacement>,
     /// The colour against which the scenery is seen, if it is just one.
     pub seen_against: Option<Color>,
@@ -25,8 +33,7 @@ pub(super) struct Built {
     pub trails: Vec<Color>,
 }
 
-pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
-    let keys: SceneKeys = from_toml(reader.path(), reader.text)?;
+pub(super) fn build(reader: &mut Reader, keys: &SceneKeys, shared: &Shared, random: &mut Random) -> Result<Built> {
     let materials = in_order(&keys.materials)
         .into_iter()
         .map(|(name, value)| Ok((name, reader.blame(name, material(name.as_ref(), value))?)));
@@ -36,8 +43,8 @@ pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
     }
     let own: Vec<Material> = materials.iter().map(|(_, material)| material.clone()).collect();
     let Ground { mut world, paper, background, implied, starts, map, mut assumptions } =
-        lay_ground(reader, &keys, &own)?;
-    assumptions.extend(omissions(&keys, own.len() + implied.len()));
+        lay_ground(reader, keys, &own)?;
+    assumptions.extend(omissions(keys, own.len() + implied.len()));
     paper.map(|paper| world.set_paper(paper)).transpose()?;
     for (name, material) in materials {
         reader.blame(name, world.declare(material))?;
@@ -46,28 +53,38 @@ pub(super) fn build(reader: &mut Reader, random: &mut Random) -> Result<Built> {
     world.reclassify();
     let background = keys.background.map(|color| color.0).or(background);
     world.set_background(background.unwrap_or_default());
-    add_looks(reader, &keys, &mut world)?;
-    let defacements = apply_draws(reader, &keys, paper, &mut world)?;
+    add_looks(reader, keys, &mut world)?;
+    let defacements = apply_draws(reader, keys, paper, &mut world)?;
     world.take_damage();
 
     if let Some(gravity) = &keys.gravity {
         reader.blame(gravity, world.set_gravity(gravity.as_ref().0))?;
     }
-    spawn_movers(reader, &keys, &starts, &mut world, random)?;
-    aim_camera(reader, &keys, &mut world)?;
+    let (mut names, controls) = spawn_movers(reader, keys, &starts, &mut world, random)?;
+    aim_camera(reader, keys, &mut world)?;
     if let Some(rate) = &keys.tick_rate {
         reader.blame(rate, limits::check_tick_rate(*rate.as_ref()))?;
     }
 
     let tick_rate = keys.tick_rate.as_ref().map_or(60.0, |rate| *rate.as_ref());
-    Ok(Built {
-        scene: Scene { world, tick_rate, files: std::mem::take(&mut reader.files), assumptions, map },
+    let mut compiler = Compiler { reader, shared, names: &mut names, sounds: Default::default() };
+    let rules = compiler.rules(&keys.rule)?;
+    let labels = keys.text.iter().map(|text| compiler.reader.blame(text, Label::new(text.as_ref(), &compiler)));
+    let labels = labels.collect::<Result<_>>()?;
+    let counters =
+        keys.counters.keys().map(|name| compiler.counter(name.as_ref(), name.span())).collect::<Result<_>>()?;
+    let (has_sounds, index) = (!compiler.sounds.is_empty(), Index::new(&rules));
+    let (name, path, start) = (reader.name.into(), reader.path(), Some(world));
+    let file =
+        SceneFile { name, path, start, tick_rate, map, counters, names, rules, index, labels, controls, has_sounds };
+    let evidence = Evidence {
         defacements,
         seen_against: paper
             .or(keys.background.map(|color| color.0))
             .filter(|color| color.a == 255 && keys.backdrop.is_none() && keys.art.is_none()),
         trails: keys.mover.iter().filter_map(|mover| Some(mover.as_ref().trail?.0)).collect(),
-    })
+    };
+    Ok(Built { file, assumptions, evidence })
 }
 
 fn material(name: &str, value: &Flexible<String, MaterialKeys>) -> Result<Material> {

@@ -5,8 +5,8 @@
 
 use toml::Spanned;
 
+use super::reader::Reader;
 use super::schema::{DrawKeys, SceneKeys};
-use super::source::Reader;
 use super::values::Flexible;
 use crate::base::error::ensure;
 use crate::base::{Error, Point, Rect, Result};

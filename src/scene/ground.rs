@@ -2,8 +2,8 @@
 
 use toml::Spanned;
 
+use super::reader::Reader;
 use super::schema::SceneKeys;
-use super::source::Reader;
 use super::values::Flexible;
 use crate::base::{Error, Point, Rect, Result, Size, limits};
 use crate::color::{Color, Palette, Rule};
@@ -25,7 +25,7 @@ pub(super) struct Ground {
 }
 
 pub(super) fn lay_ground(reader: &mut Reader, keys: &SceneKeys, materials: &[Material]) -> Result<Ground> {
-    let paper = reader.paper().or(keys.paper.map(|paper| paper.0)).map(Color::opaque);
+    let paper = reader.paper.or(keys.paper.map(|paper| paper.0)).map(Color::opaque);
     let Some(name) = &keys.level else { return blank(reader, keys, paper) };
     let palette = Palette { paper, ..materials.iter().map(|material| material.rule).collect() };
     let level = reader.level(name, &palette)?;
@@ -70,7 +70,7 @@ pub(super) fn lay_ground(reader: &mut Reader, keys: &SceneKeys, materials: &[Mat
 
 fn blank(reader: &Reader, keys: &SceneKeys, paper: Option<Color>) -> Result<Ground> {
     let size =
-        keys.size.as_ref().ok_or_else(|| Error::content(reader.path(), "a scene needs a `size` or a `level`"))?;
+        keys.size.as_ref().ok_or_else(|| Error::content(&reader.path(), "a scene needs a `size` or a `level`"))?;
     if let Some(start) = keys.mover.iter().find_map(|mover| mover.as_ref().start.as_ref()) {
         return Err(reader.fault(start.span(), "`start` is a colour in the level, and there is no `level`"));
     }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
+use super::controls::Controls;
+use super::reader::Reader;
+use super::rules::{Name, NamedMover, Names};
 use super::schema::{HitboxKeys, MoverKeys, OneWay, SceneKeys, WalkKeys, in_order};
-use super::source::Reader;
-use super::values::{Flexible, ResponseName, named, unknown};
+use super::values::{BOX_SIDES, Flexible, ResponseName, named, unknown};
 use crate::base::error::ensure;
-use crate::base::{Random, Rect, Result, Side, Size, Vec2, limits};
+use crate::base::{Random, Rect, Result, Size, Vec2, limits};
 use crate::color::Color;
 use crate::level::Mark;
 use crate::shape::{Pose, Shape, Silhouette, Sprite};
@@ -23,9 +25,12 @@ pub(super) fn spawn_movers(
     starts: &[Option<Rect>],
     world: &mut World,
     random: &mut Random,
-) -> Result<()> {
-    let targets = targets(reader, keys, world)?;
-    let mut spawner = Spawner { reader, world, targets, sprites: BTreeMap::new() };
+) -> Result<(Names, Vec<Controls>)> {
+    let (targets, mut names) = (targets(reader, keys, world)?, Names::new(world));
+    for name in keys.mover.iter().filter_map(|mover| mover.as_ref().group.as_ref()) {
+        names.known.insert(name.as_ref().clone(), Name::Group(world.group(name.as_ref())));
+    }
+    let mut spawner = Spawner { reader, world, targets, sprites: BTreeMap::new(), names, controls: Vec::new() };
     // Crowds come last, so that they leave room for the movers that have places.
     let (crowds, singles): (Vec<_>, Vec<_>) =
         keys.mover.iter().zip(starts).partition(|(mover, _)| mover.as_ref().count.is_some());
@@ -33,7 +38,7 @@ pub(super) fn spawn_movers(
         let spawned = spawner.spawn(mover.as_ref(), start, random);
         spawner.reader.blame(mover, spawned)?;
     }
-    Ok(())
+    Ok((spawner.names, spawner.controls))
 }
 
 /// A mover without a group is a group of its own.
@@ -64,14 +69,16 @@ fn targets(reader: &Reader, keys: &SceneKeys, world: &mut World) -> Result<BTree
     Ok(targets)
 }
 
-struct Spawner<'a, 'r> {
-    reader: &'a mut Reader<'r>,
+struct Spawner<'a, 'r, 'f> {
+    reader: &'a mut Reader<'r, 'f>,
+    names: Names,
+    controls: Vec<Controls>,
     world: &'a mut World,
     targets: BTreeMap<String, Target>,
     sprites: BTreeMap<String, Sprite>,
 }
 
-impl Spawner<'_, '_> {
+impl Spawner<'_, '_, '_> {
     fn spawn(&mut self, keys: &MoverKeys, start: Option<Rect>, random: &mut Random) -> Result<()> {
         for (what, vector) in [("velocity", &keys.velocity), ("gravity", &keys.gravity)] {
             vector
@@ -86,6 +93,14 @@ impl Spawner<'_, '_> {
             mover = mover.at(at);
         }
 
+        if let Some(name) = &keys.name {
+            let has_copies = keys.count.is_some();
+            self.names.add_mover(NamedMover { name: name.as_ref().clone(), mover: mover.clone(), size, has_copies });
+        }
+        ensure!(
+            keys.count.is_none() || keys.keys.is_none() && keys.drive().is_none(),
+            "`keys` and `drive` are for one mover, without a `count`"
+        );
         let ids = match keys.count {
             Some(count) => {
                 ensure!(
@@ -105,12 +120,13 @@ impl Spawner<'_, '_> {
             }
         };
         ensure!(keys.colors.as_ref().is_none_or(|colors| !colors.is_empty()), "`colors` needs at least one colour");
-        let launch = keys.speed.filter(|_| !keys.player && keys.route.is_none());
+        let launch = keys.speed.filter(|_| !keys.is_player() && keys.drive().is_none() && keys.route.is_none());
         ensure!(
             launch.is_none() || keys.velocity.is_none(),
             "a mover has either a `velocity` or a `speed` in a random direction"
         );
         for id in ids {
+            self.controls.extend(Controls::new(self.reader, keys, id, self.world)?);
             let mut mover = self.world.mover_mut(id)?;
             if let Some(speed) = launch {
                 limits::check_range("speed", speed.0, 0.0, limits::SPEED)?;
@@ -179,16 +195,8 @@ impl Spawner<'_, '_> {
             let responses = match value {
                 Flexible::Short(response) => vec![(target, response.0)],
                 Flexible::Long(sides) if target == Target::Edge => {
-                    let names = [
-                        ("left", Side::Left),
-                        ("right", Side::Right),
-                        ("top", Side::Up),
-                        ("bottom", Side::Down),
-                        ("up", Side::Up),
-                        ("down", Side::Down),
-                    ];
                     let side = |(side, response): (&Spanned<String>, &ResponseName)| {
-                        Ok((Target::EdgeSide(named("side", side.as_ref(), &names)?), response.0))
+                        Ok((Target::EdgeSide(named("side", side.as_ref(), &BOX_SIDES)?), response.0))
                     };
                     sides.iter().map(side).collect::<Result<_, String>>().map_err(fault)?
                 }
@@ -227,7 +235,7 @@ fn behaviour(mover: Mover, keys: &MoverKeys) -> Mover {
     mover = maybe(mover, keys.friction.map(|share| share.0), Mover::friction);
     mover = maybe(mover, keys.one_way.as_ref().and_then(OneWay::side), Mover::one_way);
     mover = maybe(mover, keys.trail.map(|color| color.0), Mover::trail);
-    mover = maybe(mover, keys.player.then_some(speed), Mover::player);
+    mover = maybe(mover, keys.is_player().then_some(speed), Mover::player);
     mover = maybe(mover, keys.walk.as_ref().and_then(walk), Mover::walk);
     mover = maybe(mover, keys.route.as_ref(), |mover, route| mover.route(route.iter().map(|place| place.0), speed));
     let switches = [

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::rules::keys::{ConditionKeys, RuleKeys};
 use super::values::*;
 use crate::base::error::ensure;
 use crate::base::{Result, Side};
@@ -29,6 +30,33 @@ pub(super) struct SceneKeys {
     pub draw: Vec<Spanned<DrawKeys>>,
     #[serde(default)]
     pub mover: Vec<Spanned<MoverKeys>>,
+    #[serde(default)]
+    pub counters: Table<Whole>,
+    #[serde(default)]
+    pub rule: Vec<Spanned<RuleKeys>>,
+    #[serde(default)]
+    pub text: Vec<Spanned<TextKeys>>,
+}
+
+impl SceneKeys {
+    /// Whether there is more to it than its world.
+    pub fn is_scripted(&self) -> bool {
+        let mut movers = self.mover.iter().map(Spanned::as_ref);
+        !(self.counters.is_empty() && self.rule.is_empty() && self.text.is_empty())
+            || movers.any(|mover| mover.keys.is_some() || mover.drive().is_some())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TextKeys {
+    pub text: Spanned<String>,
+    pub at: Option<Place>,
+    pub center: Option<Place>,
+    pub scale: Option<Byte>,
+    pub color: Option<Css>,
+    #[serde(rename = "if", default)]
+    pub conditions: OneOrMany<ConditionKeys>,
 }
 
 pub(super) type Table<T> = BTreeMap<Spanned<String>, T>;
@@ -188,7 +216,44 @@ with_shape!(MoverKeys {
     colors: Option<Vec<Css>>,
     #[serde(default)]
     random_colors: bool,
+    keys: Option<KeyKeys>,
+    drive: Option<Flexible<DriveKeys, DriveKeys>>,
 });
+
+impl MoverKeys {
+    pub fn drive(&self) -> Option<&DriveKeys> {
+        const USUAL: &DriveKeys = &DriveKeys { accelerate: None, turn: None, grip: None, slow: Table::new() };
+        match self.drive.as_ref()? {
+            Flexible::Switch(is_on) => is_on.then_some(USUAL),
+            Flexible::Short(keys) | Flexible::Long(keys) => Some(keys),
+        }
+    }
+
+    /// Whether the standard controls steer it. Giving it `keys` says so too.
+    pub fn is_player(&self) -> bool {
+        (self.player || self.keys.is_some()) && self.drive().is_none()
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(super) struct KeyKeys {
+    pub left: OneOrMany<KeyName>,
+    pub right: OneOrMany<KeyName>,
+    pub up: OneOrMany<KeyName>,
+    pub down: OneOrMany<KeyName>,
+    pub jump: OneOrMany<KeyName>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "true, or a table")]
+pub(super) struct DriveKeys {
+    pub accelerate: Option<Number>,
+    pub turn: Option<Number>,
+    pub grip: Option<Number>,
+    #[serde(default)]
+    pub slow: Table<Number>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "true, or a table")]

@@ -1,22 +1,18 @@
 //! Where a scene comes from.
 
 use std::borrow::Cow;
-use std::io::Cursor;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use toml::Spanned;
-
-use super::build::{Built, build};
+use super::build::Evidence;
+use super::files::{Bundle, Files, beside, direct};
+use super::load::{First, load};
 use super::starter::{Choices, Detail, Starter};
 use super::{Report, Scene};
 use crate::base::draft::Draft;
 use crate::base::error::ensure;
-use crate::base::files::{decode_text, read_text};
-use crate::base::picture::Picture;
+use crate::base::files::decode_text;
 use crate::base::{Error, Point, Random, Result};
 use crate::color::{Color, Palette, Rule};
-use crate::level::map::{MapFile, is_map_file};
 use crate::level::{Level, View};
 
 /// A scene file, a bare picture, or a scene's text with its pictures. Files are read anew at each use.
@@ -33,14 +29,14 @@ use crate::level::{Level, View};
 pub struct SceneSource {
     path: PathBuf,
     text: Option<String>,
-    pictures: Vec<(String, Cow<'static, [u8]>)>,
+    supplied: Bundle,
     choices: Choices,
 }
 
 impl SceneSource {
     /// A `.toml` scene file, or a picture or a robot map's YAML file that is played with a default player.
     pub fn file(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().into(), text: None, pictures: Vec::new(), choices: Choices::default() }
+        Self { path: path.as_ref().into(), text: None, supplied: Bundle::new(), choices: Choices::default() }
     }
 
     /// A scene's text. Errors call it `path`, and its pictures are looked for beside that.
@@ -55,14 +51,15 @@ impl SceneSource {
     pub fn bytes(path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
         let (source, bytes) = (Self::file(&path), bytes.into());
         if source.is_picture() {
-            return Ok(Self { pictures: vec![(source.file_name(), bytes)], ..source });
+            return Ok(Self { supplied: [(source.name(), bytes)].into(), ..source });
         }
         Ok(Self::text(&path, decode_text(bytes.into_owned(), path.as_ref())?))
     }
 
-    /// Supplies a picture that the scene names, such as one from `include_bytes!`, in place of a file.
+    /// Supplies a picture that the scene names, such as one from `include_bytes!`, in place of a file. Sounds and
+    /// later scenes are supplied the same way. `name` is the path from this scene's folder.
     pub fn with_picture(mut self, name: impl Into<String>, bytes: &'static [u8]) -> Self {
-        self.pictures.push((name.into(), bytes.into()));
+        self.supplied.insert(direct(&beside(Path::new(""), &name.into())), bytes.into());
         self
     }
 
@@ -86,12 +83,12 @@ impl SceneSource {
 
     /// Builds the scene. `random` places whatever it scatters.
     pub fn load(&self, random: &mut Random) -> Result<Scene> {
-        self.build(random).map(|built| built.scene)
+        self.build(random).map(|(scene, _)| scene)
     }
 
     /// Loads the scene and looks for the faults that would otherwise be found by playing it.
     pub fn check(&self) -> Result<Report> {
-        self.build(&mut Random::new(0)).map(Report::new)
+        self.build(&mut Random::new(0)).map(|(scene, evidence)| Report::new(scene, &evidence))
     }
 
     /// Writes a commented scene file beside a picture, with its main colours as materials, and
@@ -103,7 +100,7 @@ impl SceneSource {
         ensure!(self.is_picture(), "{} is a scene file already; name a picture", self.path.display());
         let path = self.path.with_extension("toml");
         ensure!(path.symlink_metadata().is_err(), "{} exists, and is left as it is", path.display());
-        let (starter, _) = self.starter(Detail::Colors, &mut Vec::new())?;
+        let (starter, _) = self.starter(Detail::Colors, &mut Files::new(&self.path, &self.supplied))?;
         Draft::create(&path)?.with_bytes(&starter.text)?.finish_new()?;
         Ok(path)
     }
@@ -112,123 +109,33 @@ impl SceneSource {
         self.text.is_none() && !self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
-    fn file_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    fn name(&self) -> PathBuf {
+        self.path.file_name().unwrap_or_default().into()
     }
 
-    /// Where a file lies that the scene calls `name`.
-    fn path_of(&self, name: &str) -> PathBuf {
-        if self.is_picture() && name == self.file_name() { self.path.clone() } else { beside(&self.path, name) }
-    }
-
-    fn supplied(&self, name: &str) -> Option<&[u8]> {
-        self.pictures.iter().find(|(known, _)| known == name).map(|(_, bytes)| &**bytes)
-    }
-
-    /// The picture of this name, from memory or else from `path`, which is then added to the `files`.
-    fn picture(&self, name: &str, path: PathBuf, files: &mut Vec<PathBuf>) -> Result<Picture> {
-        match self.supplied(name) {
-            Some(bytes) => Picture::decode(Cursor::new(bytes), &path),
-            None => Picture::open(&path).inspect(|_| files.push(path)),
-        }
-    }
-
-    /// The level of this name: a robot map's file, a picture that has one beside it, or any other picture.
-    fn level(&self, name: &str, palette: &Palette, files: &mut Vec<PathBuf>) -> Result<Level> {
-        let (path, supplied) = (self.path_of(name), self.supplied(name));
-        let read_map = |path: &Path, files: &mut Vec<PathBuf>| {
-            files.extend(supplied.is_none().then(|| path.into()));
-            MapFile::parse(&supplied.map_or_else(|| read_text(path), |text| decode_text(text.into(), path))?, path)
-        };
-        if is_map_file(&path) {
-            let file = read_map(&path, files)?;
-            let picture = self.picture(&file.image, beside(&path, &file.image), files);
-            return Level::read_map(
-                picture.map_err(|cause| Error::content(&path, format!("its `image`: {cause}")))?,
-                &file,
-            );
-        }
-        let picture = self.picture(name, path.clone(), files)?;
-        match (supplied.is_none() && Level::may_be_a_map(palette)).then(|| MapFile::beside(&path)).flatten() {
-            Some(map) => Level::read_map(picture, &read_map(&map, files)?),
-            None => Level::read(picture, palette).map_err(|cause| Error::content(&path, cause)),
-        }
-    }
-
-    fn starter(&self, detail: Detail, files: &mut Vec<PathBuf>) -> Result<(Starter, Level)> {
-        let (name, palette) = (self.file_name(), Palette { paper: self.choices.paper, ..Rule::Any.into() });
-        let level = self.level(&name, &palette, files)?;
-        let starter = Starter::new(&level, &name, self.choices, detail);
+    fn starter(&self, detail: Detail, files: &mut Files) -> Result<(Starter, Level)> {
+        let level = files.level(&self.name(), &Palette { paper: self.choices.paper, ..Rule::Any.into() })?;
+        let starter = Starter::new(&level, &self.name().to_string_lossy(), self.choices, detail);
         Ok((starter.map_err(|cause| Error::content(&self.path, cause))?, level))
     }
 
-    fn build(&self, random: &mut Random) -> Result<Built> {
-        let (mut files, mut ready, mut assumptions) = (Vec::new(), None, Vec::new());
+    fn build(&self, random: &mut Random) -> Result<(Scene, Vec<Evidence>)> {
         ensure!(
             self.is_picture() || self.choices.start.is_none() && self.choices.view.is_none(),
             "--start, --top-down and --side-on are for a picture or a map; {} places its own movers",
             self.path.display()
         );
-        let text = if let Some(text) = &self.text {
-            text.clone()
-        } else if self.is_picture() {
-            let (starter, level) = self.starter(Detail::Bare, &mut files)?;
-            (ready, assumptions) = (Some(level), starter.assumptions);
-            starter.text
-        } else {
-            files.push(self.path.clone());
-            read_text(&self.path)?
+        let (mut files, name) = (Files::new(&self.path, &self.supplied), self.name());
+        let (text, level, assumptions) = match &self.text {
+            Some(text) => (text.clone(), None, Vec::new()),
+            None if self.is_picture() => {
+                let (Starter { text, assumptions }, level) = self.starter(Detail::Bare, &mut files)?;
+                (text, Some(level), assumptions)
+            }
+            None => (files.text(&name)?, None, Vec::new()),
         };
-        let mut built = build(&mut Reader { source: self, text: &text, files, ready }, random)?;
-        built.scene.assumptions.extend(assumptions);
-        Ok(built)
-    }
-}
-
-/// Where a file lies that another calls `name`. One that was written on Windows has its separators.
-fn beside(file: &Path, name: &str) -> PathBuf {
-    file.with_file_name("").join(name.replace('\\', "/"))
-}
-
-/// A scene's text while it is being built from: it fetches pictures, and places errors on their lines.
-pub(super) struct Reader<'a> {
-    source: &'a SceneSource,
-    pub text: &'a str,
-    pub files: Vec<PathBuf>,
-    /// The level, if it has been decoded already.
-    ready: Option<Level>,
-}
-
-impl Reader<'_> {
-    pub fn path(&self) -> &Path {
-        &self.source.path
-    }
-
-    pub fn paper(&self) -> Option<Color> {
-        self.source.choices.paper
-    }
-
-    pub fn fault(&self, span: Range<usize>, cause: impl ToString) -> Error {
-        Error::in_text(self.path(), self.text, span.start, cause)
-    }
-
-    /// Places any error of a library call on the line of `value`, unless it has a line already.
-    pub fn blame<T, R>(&self, value: &Spanned<T>, result: Result<R>) -> Result<R> {
-        result.map_err(|cause| match cause {
-            Error::Content { line: Some(_), .. } => cause,
-            _ => self.fault(value.span(), cause),
-        })
-    }
-
-    pub fn picture(&mut self, name: &Spanned<String>) -> Result<Picture> {
-        let picture = self.source.picture(name.as_ref(), self.source.path_of(name.as_ref()), &mut self.files);
-        self.blame(name, picture)
-    }
-
-    pub fn level(&mut self, name: &Spanned<String>, palette: &Palette) -> Result<Level> {
-        match self.ready.take().map_or_else(|| self.source.level(name.as_ref(), palette, &mut self.files), Ok) {
-            Err(cause) => Err(self.fault(name.span(), cause)),
-            level => level,
-        }
+        let (mut scene, evidence) = load(files, First { name, text, paper: self.choices.paper, level }, random)?;
+        scene.assumptions.extend(assumptions);
+        Ok((scene, evidence))
     }
 }

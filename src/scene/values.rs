@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use crate::base::text::lines_before;
 use crate::base::{Error, Point, Rect, Result, Side, Size, Vec2};
 use crate::color::Color;
-use crate::world::Response;
+use crate::world::{Key, Response};
 
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|fault| {
@@ -67,6 +67,15 @@ pub(crate) fn named<T: Copy>(what: &str, name: &str, names: &[(&str, T)]) -> Res
     found.map(|&(_, value)| value).ok_or_else(|| unknown(what, name, names.iter().map(|&(name, _)| name)))
 }
 
+pub(super) const BOX_SIDES: [(&str, Side); 6] = [
+    ("left", Side::Left),
+    ("right", Side::Right),
+    ("top", Side::Up),
+    ("bottom", Side::Down),
+    ("up", Side::Up),
+    ("down", Side::Down),
+];
+
 /// Declares a wrapper that is read as one type and then converted, or refused with a message.
 macro_rules! checked {
     ($(#[$doc:meta])* $name:ident($inner:ty), |$raw:ident: $from:ty| $convert:expr) => {
@@ -101,6 +110,12 @@ checked!(Byte(u8), |whole: Whole| u8::try_from(whole.0).map_err(|_| format!("exp
 checked!(Css(Color), |text: String| text.parse().map_err(|fault: Error| fault.to_string()));
 checked!(ResponseName(Response), |name: String| named("response", &name, &Response::NAMES));
 checked!(SideName(Side), |name: String| named("side", &name, &Side::ALL.map(|side| (side.name(), side))));
+checked!(
+    /// A side of a box, which may be called by its place or by the way to it.
+    BoxSide(Side),
+    |name: String| named("side", &name, &BOX_SIDES)
+);
+checked!(KeyName(Key), |name: String| named("key", &name, Key::NAMES));
 checked!(Place(Point), |pair: List<Whole, 2>| Ok(Point::new(pair.0[0].0, pair.0[1].0)));
 checked!(Vector(Vec2), |pair: List<Number, 2>| Ok(Vec2::new(pair.0[0].0, pair.0[1].0)));
 checked!(Extent(Size), |pair: Place| {
@@ -162,4 +177,44 @@ impl<'de, Short: Deserialize<'de>, Long: Deserialize<'de>> Deserialize<'de> for 
         }
         deserializer.deserialize_any(Any(PhantomData))
     }
+}
+
+/// An array, whose brackets may be left off one string or table.
+pub(super) struct OneOrMany<T>(pub Vec<T>);
+
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Any<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Any<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a name or a table, or an array of them")
+            }
+            fn visit_str<E: de::Error>(self, value: &str) -> Result<Vec<T>, E> {
+                Ok(vec![T::deserialize(value.into_deserializer())?])
+            }
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Vec<T>, A::Error> {
+                Ok(vec![T::deserialize(MapAccessDeserializer::new(map))?])
+            }
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(items))
+            }
+        }
+        deserializer.deserialize_any(Any(PhantomData)).map(Self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a whole number, or the name of a counter")]
+pub(super) enum NumberOrName {
+    Number(Whole),
+    Name(String),
 }

@@ -4,8 +4,9 @@ use crate::base::{Point, Vec2};
 
 macro_rules! keys {
     ($($key:ident)+) => {
-        /// A key or mouse button. Letters and digits name places on a US keyboard, whatever the layout.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        /// A key, or a button of the mouse or of the first or second gamepad. Letters and digits name places on a US
+        /// keyboard, whatever the layout. A pad's buttons are named as on an Xbox pad, and its left stick is its arrows.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "the names say it all")]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -20,7 +21,9 @@ macro_rules! keys {
 keys! {
     Left Right Up Down Space Enter Tab Backspace Shift Control Alt MouseLeft MouseRight
     A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
-    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9 MouseMiddle
+    Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9 MouseMiddle Escape
+    PadLeft PadRight PadUp PadDown PadA PadB PadX PadY PadStart
+    Pad2Left Pad2Right Pad2Up Pad2Down Pad2A Pad2B Pad2X Pad2Y Pad2Start
 }
 
 /// The state of the keyboard and mouse for one tick.
@@ -35,8 +38,8 @@ keys! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
-    held: u64,
-    held_before: u64,
+    held: u128,
+    held_before: u128,
     mouse: Point,
 }
 
@@ -68,17 +71,24 @@ impl Input {
         Key::NAMES.iter().map(|&(_, key)| key).filter(move |&key| input.held(key))
     }
 
+    /// The input in which the first key of each pair acts as the second, and no other key is down. With
+    /// [`MoverMut::steer`](crate::MoverMut::steer), this gives each player keys of its own.
+    pub fn remapped(&self, pairs: &[(Key, Key)]) -> Self {
+        let map = |bits: u128| pairs.iter().fold(0, |all, &(from, to)| all | (bits >> from as u8 & 1) << to as u8);
+        Self { held: map(self.held), held_before: map(self.held_before), ..*self }
+    }
+
     /// The pixel of the view that the pointer is on. Add the [view](super::World::view)'s position for the world's pixel.
     pub fn mouse(&self) -> Point {
         self.mouse
     }
 
-    /// The arrow keys and W, A, S and D as -1, 0 or 1 on each axis.
+    /// The arrow keys, W, A, S and D, and the first gamepad's arrows as -1, 0 or 1 on each axis.
     pub fn arrows(&self) -> Vec2 {
-        let any = |keys: [Key; 2]| f32::from(u8::from(keys.iter().any(|&key| self.held(key))));
+        let any = |keys: [Key; 3]| f32::from(u8::from(keys.iter().any(|&key| self.held(key))));
         Vec2::new(
-            any([Key::Right, Key::D]) - any([Key::Left, Key::A]),
-            any([Key::Down, Key::S]) - any([Key::Up, Key::W]),
+            any([Key::Right, Key::D, Key::PadRight]) - any([Key::Left, Key::A, Key::PadLeft]),
+            any([Key::Down, Key::S, Key::PadDown]) - any([Key::Up, Key::W, Key::PadUp]),
         )
     }
 }

@@ -89,7 +89,7 @@ impl Response {
 }
 
 /// A named set of movers, from [`World::group`](super::World::group).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Group(pub(super) u32);
 

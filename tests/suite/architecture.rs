@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::support::in_project;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 9] = ["base", "color", "shape", "raster", "probe", "world", "level", "scene", "app"];
+const LAYERS: [&str; 10] = ["base", "sound", "color", "shape", "raster", "probe", "world", "level", "scene", "app"];
 /// The same for the parts of `world`. `state` holds the touches that are left over for the next tick.
 const WORLD: [&[&str]; 7] = [
     &["thing", "input", "event", "material", "response"],

@@ -21,10 +21,11 @@ pub(super) enum Command {
     Step,
     Slower,
     Faster,
+    FullScreen,
     Quit,
 }
 
-pub(super) const COMMANDS: [(KeyCode, Command, &str); 11] = [
+pub(super) const COMMANDS: [(KeyCode, Command, &str); 12] = [
     (KeyCode::F1, Command::Help, "these keys"),
     (KeyCode::F2, Command::Inspect, "inspector on or off"),
     (KeyCode::F3, Command::Materials, "colour by material"),
@@ -35,6 +36,7 @@ pub(super) const COMMANDS: [(KeyCode, Command, &str); 11] = [
     (KeyCode::F8, Command::Step, "step (Shift: a second)"),
     (KeyCode::F9, Command::Slower, "slower"),
     (KeyCode::F10, Command::Faster, "faster"),
+    (KeyCode::F11, Command::FullScreen, "full screen"),
     (KeyCode::Escape, Command::Quit, "quit"),
 ];
 
@@ -93,6 +95,12 @@ impl Buttons {
 
     pub fn is_down(&self, key: Key) -> bool {
         self.down.values().any(|&down| down == Some(key))
+    }
+
+    /// Has these keys be down in the next tick.
+    #[cfg(feature = "gamepad")]
+    pub fn tap(&mut self, keys: Vec<Key>) {
+        self.tapped.extend(keys);
     }
 
     pub fn take_input(&mut self, last: Input, mouse: Point) -> Input {

@@ -2,11 +2,15 @@
 
 mod controls;
 mod display;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod gpu;
 mod inspector;
 mod panels;
 mod player;
 mod reload;
+#[cfg(feature = "sound")]
+mod speaker;
 mod surface;
 mod timeline;
 
@@ -23,10 +27,10 @@ use winit::dpi::LogicalSize;
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::PhysicalKey;
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use super::screen::shown_area;
-use super::{Ending, Game, Run, Session, headless, note};
+use super::{Ending, Game, Run, Session, WindowSettings, headless, note};
 use crate::base::{Error, Point, Rect, Result, Size};
 use crate::raster::Canvas;
 use crate::world::Key;
@@ -42,8 +46,11 @@ const SCROLL_TO_DOUBLE: f64 = 120.0;
 /// Plays in a window, or headless if none can be opened.
 pub(super) fn play<G: Game>(session: Session<G>, run: Run<G>) -> Result<Ending> {
     let blank = || Screen { bytes: Vec::new(), size: Size::default(), area: Rect::default() };
+    let mut inspector = Inspector::new(run.game.world())?;
+    inspector.enabled &= !session.app.window.hides_inspector;
     let mut shell = Shell {
-        inspector: Inspector::new(run.game.world())?,
+        settings: session.app.window,
+        inspector,
         player: Player::new(session, run),
         surface: None,
         screens: [blank(), blank()],
@@ -70,6 +77,7 @@ pub(super) fn play<G: Game>(session: Session<G>, run: Run<G>) -> Result<Ending> 
 }
 
 struct Shell<'a, G> {
+    settings: WindowSettings,
     player: Player<'a, G>,
     inspector: Inspector,
     surface: Option<Surface>,
@@ -96,9 +104,13 @@ impl<G: Game> Shell<'_, G> {
         let (width, height) = (f64::from(view.width), f64::from(view.height));
         let scale =
             (960.0 / width).min(720.0 / height).floor().max(1.0).min(room.width / width).min(room.height / height);
+        let fitted = LogicalSize::new((width * scale).max(64.0), (height * scale).max(64.0));
         let attributes = Window::default_attributes()
             .with_title(self.player.session.app.title.as_str())
-            .with_inner_size(LogicalSize::new((width * scale).max(64.0), (height * scale).max(64.0)));
+            .with_fullscreen(self.settings.is_full_screen.then_some(Fullscreen::Borderless(None)))
+            .with_inner_size(
+                self.settings.size.map_or(fitted, |size| LogicalSize::new(size.width, size.height).cast()),
+            );
         (self.surface, self.has_opened) = (Some(Surface::open(display, attributes)?), true);
         self.player.reset_clock();
         Ok(())
@@ -126,6 +138,9 @@ impl<G: Game> Shell<'_, G> {
 
     fn do_chores(&mut self) {
         self.chores = (Instant::now(), self.chores.1 + 1);
+        if self.settings.hides_inspector {
+            return;
+        }
         if let Some(outcome) = self.player.reload(self.chores.1.is_multiple_of(RETRY_EVERY)) {
             self.restarted(outcome);
         }
@@ -190,6 +205,7 @@ impl<G: Game> Shell<'_, G> {
             }
             Command::Slower => player.change_speed(-1),
             Command::Faster => player.change_speed(1),
+            Command::FullScreen => self.surface.iter().for_each(Surface::toggle_full_screen),
             Command::Quit => display.exit(),
         }
         Ok(())
@@ -206,7 +222,12 @@ impl<G: Game> Shell<'_, G> {
             buttons.hold(button);
         }
         let command = if is_synthetic { None } else { buttons.press(button) };
-        command.map_or(Ok(()), |command| self.command(command, display))
+        let is_wanted = |command: &Command| match command {
+            Command::Quit => !self.settings.leaves_escape,
+            Command::FullScreen => true,
+            _ => !self.settings.hides_inspector,
+        };
+        command.filter(is_wanted).map_or(Ok(()), |command| self.command(command, display))
     }
 
     fn mouse(&mut self, event: WindowEvent) {
@@ -222,7 +243,7 @@ impl<G: Game> Shell<'_, G> {
                 }
                 self.player.mouse = inspector.projection(world, size).to_world(pointer) - world.view().position();
             }
-            WindowEvent::MouseWheel { delta, .. } => {
+            WindowEvent::MouseWheel { delta, .. } if !self.settings.hides_inspector => {
                 let doublings = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
                     MouseScrollDelta::PixelDelta(by) => (by.y / surface.scale_factor() / SCROLL_TO_DOUBLE) as f32,
@@ -239,7 +260,7 @@ impl<G: Game> Shell<'_, G> {
                     self.dragging = true;
                 }
                 _ => {
-                    self.dragging |= button == MouseButton::Middle;
+                    self.dragging |= button == MouseButton::Middle && !self.settings.hides_inspector;
                     self.player.buttons.press(Button::Mouse(button));
                 }
             },

@@ -2,6 +2,7 @@
 
 use super::controls::COMMANDS;
 use super::inspector::{Inspector, material_color};
+use crate::app::Game;
 use crate::app::marks::{HIT, STRIP};
 use crate::base::{Point, Rect, Side, Size, printable};
 use crate::color::{Color, Rule};
@@ -38,12 +39,13 @@ pub(super) fn draw(
     batch: &mut Batch,
     layout: Layout,
     inspector: &Inspector,
-    world: &World,
+    game: &impl Game,
     status: &str,
     hovered: Option<Point>,
 ) {
-    let mut rows = Vec::new();
+    let (world, mut rows) = (game.world(), Vec::new());
     if inspector.enabled {
+        rows.extend(game.inspect().into_iter().map(|line| Row::Words(HIT, line)));
         match inspector.selected.and_then(|id| world.mover(id).ok()) {
             Some(mover) => rows.extend(mover_rows(world, mover)),
             None => rows.push(Row::Words(FAINT, "Click a mover to see its strips.".into())),

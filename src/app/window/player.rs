@@ -7,6 +7,7 @@ use super::reload::Watch;
 use super::timeline::Timeline;
 use crate::app::{Game, Run, Session, note};
 use crate::base::{Point, Result};
+use crate::sound::Sound;
 
 /// How far the clock may fall behind before the lost time is given up.
 const MOST_BEHIND: Duration = Duration::from_millis(250);
@@ -27,6 +28,12 @@ pub(super) struct Player<'a, G> {
     watch: Watch,
     /// Whether the last reload failed. The file at fault may be one that is not being watched.
     broken: bool,
+    #[cfg(feature = "sound")]
+    speaker: super::speaker::Speaker,
+    /// What to tell the user at the first sound, unless the game's notes have.
+    caveat: Option<&'static str>,
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepads::Gamepads,
 }
 
 impl<'a, G: Game> Player<'a, G> {
@@ -34,6 +41,11 @@ impl<'a, G: Game> Player<'a, G> {
         Self {
             session,
             watch: Watch::new(run.game.files()),
+            #[cfg(feature = "sound")]
+            speaker: Default::default(),
+            caveat: Sound::UNPLAYABLE.filter(|caveat| !run.game.notes().iter().any(|said| said == caveat)),
+            #[cfg(feature = "gamepad")]
+            gamepads: super::gamepads::Gamepads::new(),
             timeline: Timeline::new(run),
             buttons: Buttons::default(),
             mouse: Point::ZERO,
@@ -45,7 +57,9 @@ impl<'a, G: Game> Player<'a, G> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.session.is_cut_short() || self.session.length.is_some_and(|length| self.timeline.run.ticks() >= length)
+        self.timeline.run.quit_status().is_some()
+            || self.session.is_cut_short()
+            || self.session.length.is_some_and(|length| self.timeline.run.ticks() >= length)
     }
 
     fn interval(&self) -> Duration {
@@ -84,6 +98,8 @@ impl<'a, G: Game> Player<'a, G> {
     /// Runs one tick. One that was stepped back over runs as it did, without being printed again,
     /// until the user presses something and so takes the game somewhere new.
     pub fn step(&mut self) -> Result<()> {
+        #[cfg(feature = "gamepad")]
+        self.buttons.tap(self.gamepads.keys());
         let run = &self.timeline.run;
         let input = match &self.session.script {
             Some(script) => script.input_after(run.input(), run.ticks()),
@@ -94,6 +110,10 @@ impl<'a, G: Game> Player<'a, G> {
             return self.timeline.repeat();
         }
         self.timeline.advance(input)?;
+        let sounds = self.timeline.run.sounds();
+        #[cfg(feature = "sound")]
+        sounds.iter().for_each(|sound| self.speaker.play(sound));
+        self.caveat.take_if(|_| !sounds.is_empty()).into_iter().for_each(|caveat| note(format_args!("{caveat}")));
         self.session.outputs.ticked(&self.timeline.run)
     }
 

@@ -78,6 +78,11 @@ impl Surface {
         self.window.scale_factor()
     }
 
+    pub fn toggle_full_screen(&self) {
+        self.window
+            .set_fullscreen(self.window.fullscreen().is_none().then_some(winit::window::Fullscreen::Borderless(None)));
+    }
+
     pub fn set_title(&self, title: &str) {
         attempt(|| {
             self.window.set_title(title);

@@ -1,6 +1,7 @@
 //! Finding what a level's author would otherwise hunt for by playing.
 
 mod patches;
+mod rules;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -9,7 +10,7 @@ use std::path::Path;
 use patches::{Patch, Patches};
 
 use super::Scene;
-use super::build::Built;
+use super::build::Evidence;
 use crate::base::draft::Draft;
 use crate::base::{Rect, Result};
 use crate::color::{Color, Rule};
@@ -42,6 +43,8 @@ pub enum Problem {
     InvisibleSolid,
     /// A few solid pixels lie on their own.
     Speck,
+    /// Nothing can make a rule fire.
+    DeadRule,
 }
 
 /// One thing that [`SceneSource::check`](super::SceneSource::check) found.
@@ -52,7 +55,7 @@ pub struct Finding {
     pub problem: Problem,
     /// Whether it is surely a mistake, and not just worth a look.
     pub is_fault: bool,
-    /// Where it is, if it has a place.
+    /// Where it is, if it has a place in the first scene.
     pub bounds: Option<Rect>,
     /// What is wrong and where, as a sentence.
     pub message: String,
@@ -71,23 +74,44 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(built: Built) -> Self {
-        let (world, mut list) = (&built.scene.world, List::default());
+    pub(super) fn new(scene: Scene, evidence: &[Evidence]) -> Self {
+        let (script, mut findings, mut unlisted) = (&scene.play.script, Vec::new(), 0);
+        for (index, (file, evidence)) in script.scenes.iter().zip(evidence).enumerate() {
+            let world = file.start.as_ref().unwrap_or(&scene.world);
+            let mut list = Self::check(world, evidence);
+            for (line, why) in rules::dead_rules(script, file, world) {
+                list.add(Problem::DeadRule, true, None, || format!("the rule on line {line} can never fire: {why}"));
+            }
+            list.findings.sort_by_key(|finding| {
+                (!finding.is_fault, finding.problem, finding.bounds.map(|area| (area.top, area.left)))
+            });
+            for finding in list.findings.iter_mut().filter(|_| index > 0) {
+                (finding.bounds, finding.message) = (None, format!("in {}, {}", file.name.display(), finding.message));
+            }
+            findings.append(&mut list.findings);
+            unlisted += list.unlisted;
+        }
+        Self { findings, unlisted, scene }
+    }
+
+    /// What is wrong with one world as it starts.
+    fn check(world: &World, evidence: &Evidence) -> List {
+        let mut list = List::default();
         for mover in world.movers().filter(|mover| mover.is_enabled()) {
             if let Some((thing, at)) = mover.buried_in() {
                 let message = || format!("{} starts inside {} at {at}", world.name(mover.id()), world.name(thing));
                 list.add(Problem::BuriedMover, true, Some(mover.bounds()), message);
             }
         }
-        for lost in &built.defacements {
+        for lost in &evidence.defacements {
             list.add(Problem::Defaced, true, Some(lost.bounds), || {
                 let (number, name, at) = (lost.draw, world.name(lost.material), lost.at);
                 format!("draw {number} turns {name} into decoration at {at}; give it `art = true`, or `erase = true` if a hole is meant")
             });
         }
-        let present = survey(world, built.seen_against, &mut list);
+        let present = survey(world, evidence.seen_against, &mut list);
         for (id, material) in world.materials() {
-            let painted_later = built.trails.iter().any(|&color| material.rule.matches(color));
+            let painted_later = evidence.trails.iter().any(|&color| material.rule.matches(color));
             // "Any" is a catch-all, which has done its job if the other materials leave it nothing.
             if !present[id.index()] && !painted_later && (material.rule != Rule::Any || !present.contains(&true)) {
                 list.add(Problem::UnusedMaterial, true, None, || {
@@ -95,10 +119,7 @@ impl Report {
                 });
             }
         }
-        list.findings.sort_by_key(|finding| {
-            (!finding.is_fault, finding.problem, finding.bounds.map(|area| (area.top, area.left)))
-        });
-        Self { findings: list.findings, unlisted: list.unlisted, scene: built.scene }
+        list
     }
 
     /// Whether anything is surely a mistake.
@@ -161,7 +182,7 @@ impl fmt::Display for Report {
 #[derive(Default)]
 struct List {
     findings: Vec<Finding>,
-    counts: [[usize; 2]; Problem::Speck as usize + 1],
+    counts: [[usize; 2]; Problem::DeadRule as usize + 1],
     unlisted: u64,
 }
 

@@ -8,6 +8,7 @@ use crate::base::{Error, Point, Rect, Result, Side, Vec2, limits};
 use crate::color::Color;
 use crate::probe::Strip;
 use crate::shape::{Pose, Shape, Silhouette, Sprite};
+use crate::world::input::Input;
 use crate::world::movers::body::{Body, Controls, Status};
 use crate::world::movers::form::{Hitbox, Look};
 use crate::world::movers::kind::{Kind, Walk};
@@ -78,6 +79,23 @@ impl MoverMut<'_> {
         let body = self.body();
         body.home = (body.position.get(), body.velocity.get());
         body.extra.iter_mut().for_each(|extra| extra.home_waypoint = extra.waypoint);
+    }
+
+    /// As [`set_checkpoint`](Self::set_checkpoint), but with the velocity that a respawn restores left as it is.
+    pub(crate) fn move_checkpoint(&mut self) {
+        let velocity = self.body().home.1;
+        self.set_checkpoint();
+        self.body().home.1 = velocity;
+    }
+
+    /// Sends it back to its checkpoint, as [`Response::Respawn`] does, but without an event.
+    pub fn respawn(&mut self) {
+        self.world.state.movers.respawn(self.slot);
+    }
+
+    /// As [`World::steer`], for this player alone.
+    pub fn steer(&mut self, input: &Input) {
+        self.world.steer_one(self.slot, input);
     }
 
     /// Sets its mass.

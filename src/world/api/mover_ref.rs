@@ -40,6 +40,21 @@ impl World {
     pub fn name(&self, thing: impl Into<Thing>) -> impl fmt::Display {
         Name { world: self, thing: thing.into() }
     }
+
+    /// A mover's name without any number, and its group. One that has gone keeps them as it does its name.
+    pub(crate) fn name_and_group(&self, id: MoverId) -> (Option<&str>, Option<Group>) {
+        let body = self.state.movers.bodies.get(id.slot()).filter(|body| body.id == id);
+        body.map_or((None, None), |body| (body.kind.name.as_deref(), body.kind.group))
+    }
+
+    pub(crate) fn mover_count(&self) -> usize {
+        self.state.movers.count()
+    }
+
+    /// Numbers that change whenever the scenery does, or a mover comes or goes.
+    pub(crate) fn revision(&self) -> [u64; 3] {
+        [self.state.scenery.revision(self.bounds()), self.state.movers.spawned.into(), self.mover_count() as u64]
+    }
 }
 
 struct Name<'a> {
@@ -232,6 +247,14 @@ impl MoverRef<'_> {
     pub(crate) fn leading_sides(&self) -> Vec<Side> {
         let touches = |side| self.body.extra().contacts.iter().any(|contact| contact.side == side);
         Side::ALL.into_iter().filter(|&side| self.velocity().towards(side) > 0.0 || touches(side)).collect()
+    }
+
+    pub(crate) fn crush_response(&self) -> Response {
+        rules::to_crush(self.body)
+    }
+
+    pub(crate) fn has_trail(&self) -> bool {
+        self.body.kind.trail.is_some()
     }
 
     #[cfg(feature = "app")]

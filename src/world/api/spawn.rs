@@ -29,6 +29,13 @@ impl World {
         Ok(self.add(&mover, kind, form, position))
     }
 
+    /// As [`spawn`](Self::spawn), but its name gets a number, so that there can be many.
+    pub(crate) fn spawn_copy(&mut self, mover: Mover) -> Result<MoverId> {
+        let (kind, position) = mover.resolve()?;
+        let (kind, form) = self.prepare(&mover, Kind { numbered: true, ..kind }, 1)?;
+        Ok(self.add(&mover, kind, form, position))
+    }
+
     /// Adds `count` copies of a mover at random places in `area`, where each overlaps no mover and
     /// nothing else that it would hit. Their names are the mover's with a number.
     ///

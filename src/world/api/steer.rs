@@ -8,20 +8,24 @@ use crate::world::input::{Input, Key};
 use crate::world::movers::kind::Walk;
 use crate::world::tick::step::{NormalCache, StripReader};
 
-const JUMP_KEYS: [Key; 3] = [Key::Space, Key::Up, Key::W];
+const JUMP_KEYS: [Key; 4] = [Key::Space, Key::Up, Key::W, Key::PadA];
 
 impl World {
     /// Applies the standard controls to every [player](crate::Mover::player). The arrows move it;
     /// a walker jumps on Space or Up, and drops through one-way ledges on Down.
     pub fn steer(&mut self, input: &Input) {
         for id in self.state.movers.players.clone() {
-            let body = &self.state.movers.bodies[id.slot()];
-            let input = if body.extra().finished { Input::default() } else { *input };
-            let speed = body.kind.player.unwrap_or(0.0);
-            match body.kind.walk {
-                Some(walk) => self.steer_walker(id.slot(), walk, speed, input),
-                None => self.steer_from_above(id.slot(), input.arrows().normalized() * speed),
-            }
+            self.steer_one(id.slot(), input);
+        }
+    }
+
+    pub(super) fn steer_one(&mut self, slot: usize, input: &Input) {
+        let body = &self.state.movers.bodies[slot];
+        let input = if body.extra().finished { Input::default() } else { *input };
+        match (body.kind.player, body.kind.walk) {
+            (None, _) => {}
+            (Some(speed), Some(walk)) => self.steer_walker(slot, walk, speed, input),
+            (Some(speed), None) => self.steer_from_above(slot, input.arrows().normalized() * speed),
         }
     }
 

@@ -88,6 +88,25 @@ impl World {
         Carved(counts)
     }
 
+    /// Erases the connected patch of a material that holds a pixel, with its soft edge, as collecting it does.
+    pub fn erase_patch(&mut self, at: impl Into<Point>) {
+        let changed = self.state.scenery.erase_patch(at.into());
+        self.disturb(changed);
+    }
+
+    pub(crate) fn erase_material(&mut self, material: MaterialId) {
+        let pixels: Vec<Point> = self.state.scenery.pixels_of(material).collect();
+        for at in pixels {
+            if self.material_at(at) == Some(material) {
+                self.erase_patch(at);
+            }
+        }
+    }
+
+    pub(crate) fn has_material(&self, material: MaterialId) -> bool {
+        self.state.scenery.pixels_of(material).next().is_some()
+    }
+
     /// Hands over the rows of `area`, as far as it is in bounds, to be changed in place. All of it counts as drawn on.
     /// Separate [art](Self::art) gets the pixels that changed.
     ///

@@ -201,6 +201,15 @@ impl Movers {
         self.unsettle(slot);
     }
 
+    pub fn respawn(&mut self, slot: usize) {
+        let body = &mut self.bodies[slot];
+        let (position, velocity) = body.home;
+        body.velocity.set(velocity);
+        let extra = body.extra_mut();
+        (extra.crushed_at, extra.waypoint, extra.controls.stunned) = (None, extra.home_waypoint, 0);
+        self.teleport(slot, position);
+    }
+
     /// Gives a mover a velocity from outside.
     pub fn launch(&mut self, slot: usize, velocity: Vec2) {
         let (body, mut travel) = (&self.bodies[slot], self.bodies[slot].travel());

@@ -139,6 +139,13 @@ impl Mover {
         Self { pose, ..self }
     }
 
+    /// With its velocity flipped and turned as something in this pose is, which so shoots the way that it faces.
+    pub(crate) fn launched_as(self, pose: Pose) -> Self {
+        let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
+        let velocity = Vec2::new(self.velocity.x * sign(pose.flip_x), self.velocity.y * sign(pose.flip_y));
+        Self { velocity: limits::limited(velocity.rotated(pose.degrees)), ..self }
+    }
+
     /// Flips it while it goes left.
     pub fn faces_travel(self) -> Self {
         self.with(|kind| kind.faces_travel = true)

@@ -1,30 +1,26 @@
 //! A world's [`State`] as bytes, and its fingerprint.
 //!
-//! A file is a line that names the format, and then one gzip stream, whose checksum finds any damage. That holds a
-//! MessagePack [`Header`], and after it the pixels of the scenery, the art and the backdrop.
+//! The envelope holds a MessagePack [`Header`], and after it the pixels of the scenery, the art and the backdrop.
 
 mod movers;
 mod pixels;
 
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
-use flate2::Compression;
-use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
 use movers::SavedMovers;
 use serde::{Deserialize, Serialize};
 
 use super::looks::Looks;
 use super::state::State;
 use super::tick::Touch;
+use crate::base::envelope::Envelope;
 use crate::base::error::ensure;
 use crate::base::{Error, Result, Size, Vec2, limits};
 use crate::color::Color;
 use crate::world::looks::{Backdrop, Camera};
 use crate::world::material::Material;
 
-const SIGNATURE: &str = "pixelprobe world ";
-const FORMAT: u32 = 1;
+const ENVELOPE: Envelope = Envelope { kind: "world", format: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -53,11 +49,8 @@ enum Scope {
     WithoutLooks,
 }
 
-pub(super) fn write(state: &State, mut file: impl Write) -> io::Result<()> {
-    writeln!(file, "{SIGNATURE}{FORMAT}")?;
-    let mut stream = BufWriter::new(GzEncoder::new(file, Compression::fast()));
-    write_state(state, Scope::Everything, &mut stream)?;
-    stream.into_inner()?.finish()?.flush()
+pub(super) fn write(state: &State, file: impl Write) -> io::Result<()> {
+    ENVELOPE.write(file, |mut stream| write_state(state, Scope::Everything, &mut stream))
 }
 
 /// A number that differs between states that differ in anything but their looks.
@@ -105,16 +98,8 @@ fn write_state(state: &State, scope: Scope, out: &mut impl Write) -> io::Result<
     [&scenery.canvas].into_iter().chain(shown).try_for_each(|canvas| pixels::write(canvas, out))
 }
 
-pub(super) fn read(mut file: impl BufRead) -> Result<State> {
-    let mut line = Vec::new();
-    file.by_ref().take(40).read_until(b'\n', &mut line)?;
-    let format = str::from_utf8(&line)
-        .ok()
-        .and_then(|line| line.strip_prefix(SIGNATURE)?.strip_suffix('\n')?.parse::<u32>().ok());
-    let format = format.ok_or_else(|| Error::Invalid("not a saved world".into()))?;
-    ensure!(format == FORMAT, "this world was saved in format {format}, and this version reads format {FORMAT}");
-    read_state(&mut BufReader::new(GzDecoder::new(file)))
-        .map_err(|cause| Error::Invalid(format!("the saved world is damaged: {cause}")))
+pub(super) fn read(file: impl BufRead) -> Result<State> {
+    ENVELOPE.read(file, |mut stream| read_state(&mut stream))
 }
 
 fn read_state(stream: &mut impl Read) -> Result<State> {

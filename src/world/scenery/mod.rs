@@ -231,6 +231,19 @@ impl Scenery {
             && corners.any(|corner| self.tiles.get(corner, || self.contents(corner)).may_hold(&wanted))
     }
 
+    /// The pixels of a material. Only the tiles that may hold it are read.
+    pub fn pixels_of(&self, material: MaterialId) -> impl Iterator<Item = Point> {
+        let (frame, side) = (self.bounds(), TILE_ROWS as usize);
+        let corners = (0..frame.bottom)
+            .step_by(side)
+            .flat_map(move |y| (0..frame.right).step_by(side).map(move |x| Point::new(x, y)));
+        let tiles = corners
+            .filter(move |&corner| self.tiles.get(corner, || self.contents(corner)).may_hold(|id| id == material));
+        tiles
+            .flat_map(|corner| Rect::new(corner, (TILE_ROWS, TILE_ROWS)).points())
+            .filter(move |&at| self.material_at(at) == Some(material))
+    }
+
     fn contents(&self, corner: Point) -> Contents {
         if self.solid.tile_words(corner).iter().all(|&word| word == 0) {
             return Contents::Nothing;

@@ -49,12 +49,7 @@ pub(super) fn run(
             Deferred::Vanish => vanish(movers, mover, events),
             Deferred::Respawn if !respawned.insert(mover) => {}
             Deferred::Respawn => {
-                let body = &mut movers.bodies[mover.slot()];
-                let (position, velocity) = body.home;
-                body.velocity.set(velocity);
-                let extra = body.extra_mut();
-                (extra.crushed_at, extra.waypoint, extra.controls.stunned) = (None, extra.home_waypoint, 0);
-                movers.teleport(mover.slot(), position);
+                movers.respawn(mover.slot());
                 events.push(Event::Respawn { mover });
             }
             Deferred::Finish => {
