@@ -13,20 +13,20 @@ use pixelprobe::{App, Error, Game, Options, Random, Result, Scene, SceneSource};
 pub struct BuiltIn {
     pub name: &'static str,
     text: &'static str,
-    pictures: &'static [(&'static str, &'static [u8])],
+    files: &'static [(&'static str, &'static [u8])],
     pub play: fn(&str, SceneSource, &Options) -> ExitCode,
 }
 
 macro_rules! built_in {
     ($name:literal, $game:ty) => {
-        BuiltIn { name: $name, text: include_str!(concat!("../../assets/", $name, ".toml")), pictures: &[], play: play::<$game> }
+        BuiltIn { name: $name, text: include_str!(concat!("../../assets/", $name, ".toml")), files: &[], play: play::<$game> }
     };
-    ($name:literal, $game:ty, $($picture:literal),+) => {
-        BuiltIn { pictures: &[$(($picture, include_bytes!(concat!("../../assets/", $picture)))),+], ..built_in!($name, $game) }
+    ($name:literal, $game:ty, $($file:literal),+) => {
+        BuiltIn { files: &[$(($file, include_bytes!(concat!("../../assets/", $file)))),+], ..built_in!($name, $game) }
     };
 }
 
-pub const BUILT_IN: [BuiltIn; 15] = [
+pub const BUILT_IN: [BuiltIn; 20] = [
     built_in!("wall", Scene),
     built_in!("wall-slow", Scene),
     built_in!("hitboxes", hitboxes::Hitboxes),
@@ -59,6 +59,30 @@ pub const BUILT_IN: [BuiltIn; 15] = [
         "pinball/flipper.png"
     ),
     built_in!("marbles", Scene, "marbles/course.png", "marbles/paper.png"),
+    built_in!("breakout", Scene, "breakout/level.png", "breakout/night.png", "breakout/paddle.png"),
+    built_in!("pong", Scene, "pong/court.png"),
+    built_in!("flappy", Scene, "flappy/sky.png", "flappy/pipe.png", "flappy/ground.png", "flappy/bird.png"),
+    built_in!("racer", Scene, "racer/track.png", "racer/art.png", "racer/car.png"),
+    built_in!(
+        "quest",
+        Scene,
+        "quest/dusk.png",
+        "quest/day.png",
+        "quest/cavern.png",
+        "quest/hall.png",
+        "quest/hero.png",
+        "quest/slime.png",
+        "quest/ending.toml",
+        "quest/meadow.toml",
+        "quest/meadow.png",
+        "quest/meadow-art.png",
+        "quest/mine.toml",
+        "quest/mine.png",
+        "quest/mine-art.png",
+        "quest/keep.toml",
+        "quest/keep.png",
+        "quest/keep-art.png"
+    ),
 ];
 
 impl BuiltIn {
@@ -69,7 +93,7 @@ impl BuiltIn {
 
     pub fn source(&self) -> SceneSource {
         let source = SceneSource::text(format!("{}.toml", self.name), self.text);
-        self.pictures.iter().fold(source, |source, &(name, bytes)| source.with_picture(name, bytes))
+        self.files.iter().fold(source, |source, &(name, bytes)| source.with_picture(name, bytes))
     }
 }
 

@@ -34,8 +34,7 @@ impl Play {
             }
             _ => false,
         };
-        rule.conditions.iter().all(|condition| condition.holds(&self.state.counters))
-            && !rule.actions.iter().any(has_gone)
+        rule.is_allowed(&self.state.counters) && !rule.actions.iter().any(has_gone)
     }
 
     /// The movers that a name in an action means: the one in the event, if it takes one in, and else all that it does.

@@ -254,7 +254,7 @@ impl Scene {
         if let Some(ending) = &mut state.ending {
             ending.ticks_left = ending.ticks_left.saturating_sub(1);
             let restarts = [Key::Enter, Key::PadStart].into_iter().any(|key| input.pressed(key))
-                || file.index.for_keys(input).any(|rule| file.rules[rule].restarts());
+                || file.index.for_keys(input).any(|rule| file.rules[rule].restarts(&state.counters));
             state.next = (restarts && ending.ticks_left == 0).then_some(Next::Restart);
         }
         match state.next.take() {

@@ -113,7 +113,11 @@ impl Condition {
 }
 
 impl Rule {
-    pub fn restarts(&self) -> bool {
-        self.actions.iter().any(|action| matches!(action, Action::Restart))
+    pub fn is_allowed(&self, counters: &[i64]) -> bool {
+        self.conditions.iter().all(|condition| condition.holds(counters))
+    }
+
+    pub fn restarts(&self, counters: &[i64]) -> bool {
+        self.is_allowed(counters) && self.actions.iter().any(|action| matches!(action, Action::Restart))
     }
 }

@@ -1,0 +1,93 @@
+//! The built-in games that are scene files alone, each played to its end.
+
+use pixelprobe::*;
+
+use crate::support::*;
+
+/// Each with the tick of its snapshot, its ending, and a counter at that end.
+const GAMES: [(&str, u64, &str, (&str, i64)); 5] = [
+    // There are five rows of ten bricks, at 10 points each.
+    ("breakout", 2500, "You win!", ("score", 500)),
+    ("pong", 3000, "Orange wins", ("orange", 5)),
+    ("flappy", 620, "Game over", ("score", 12)),
+    ("racer", 800, "Three laps in", ("lap", 3)),
+    ("quest", 330, "The end", ("keys", 0)),
+];
+
+fn start(name: &str) -> Result<(Run<Scene>, Replay)> {
+    let run = Run::start(0, |random| Scene::open(in_project(&format!("assets/{name}.toml")), random))?;
+    Ok((run, Replay::open(in_project(&format!("tests/replays/{name}.replay")))?))
+}
+
+#[test]
+fn each_is_short_and_its_replay_plays_it_to_its_end() -> Result<()> {
+    for (name, shown, ending, (counter, value)) in GAMES {
+        let (mut run, replay) = start(name)?;
+        (0..shown).try_for_each(|_| run.tick_from(&replay))?;
+        snapshot(&run.picture()?, name);
+        (shown..replay.ticks()).try_for_each(|_| run.tick_from(&replay))?;
+        let scene = run.game();
+        assert!(scene.ending().unwrap().starts_with(ending) && scene.counter(counter) == Some(value), "{name}");
+        for file in scene.files.iter().filter(|file| file.extension().unwrap() == "toml") {
+            assert!(std::fs::read_to_string(file).unwrap().lines().count() < 100, "{}", file.display());
+        }
+        let replay = in_project(&format!("tests/replays/{name}.replay"));
+        let built_in = Sandbox::new().command(&format!("run {name} --headless --replay")).arg(replay).output().unwrap();
+        assert!(String::from_utf8_lossy(&built_in.stdout).contains(ending), "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_game_that_is_saved_and_loaded_goes_on_as_if_it_never_stopped() -> Result<()> {
+    let sandbox = Sandbox::new();
+    for (name, ..) in GAMES {
+        let ((mut steady, replay), mut resumed) = (start(name)?, start(name)?.0);
+        for tick in 0..replay.ticks().min(2500) {
+            // The title of the quest gives way to its first level in ticks 20 and 21.
+            if tick % 211 == 21 {
+                resumed.game().save(sandbox.path("save"))?;
+                resumed = Run::start(0, |_| Scene::load(sandbox.path("save")))?;
+                assert!(resumed.picture()? == steady.picture()?, "{name} at {tick}");
+            }
+            steady.tick_from(&replay)?;
+            resumed.tick(steady.input())?;
+            assert_eq!(resumed.messages(), steady.messages(), "{name} at {tick}");
+        }
+        let state = |scene: &Scene| (scene.world.fingerprint(), scene.report(), scene.current().to_owned());
+        assert_eq!(state(resumed.game()), state(steady.game()), "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_save_without_rules_loads_too_and_a_damaged_one_is_refused_by_name() -> Result<()> {
+    let (sandbox, scene) = (Sandbox::new(), open(in_project("assets/wall.toml"))?);
+    scene.save(sandbox.path("wall.save"))?;
+    let loaded = Scene::load(sandbox.path("wall.save"))?;
+    assert_eq!((loaded.world.fingerprint(), loaded.tick_rate), (scene.world.fingerprint(), 100.0));
+    let bytes = std::fs::read(sandbox.path("wall.save")).unwrap();
+    for cut in [5, 30, bytes.len() - 3] {
+        let fault = Scene::load(sandbox.write("cut.save", &bytes[..cut])).unwrap_err().to_string();
+        assert!(fault.contains("cut.save") && fault.contains("saved game"), "{fault}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_slime_costs_a_life_and_a_door_needs_its_key() -> Result<()> {
+    let mut run = Run::start(0, |random| Scene::open(in_project("assets/quest/meadow.toml"), random))?;
+    while run.game().ending().is_none() && run.ticks() < 5000 {
+        run.tick(run.input().next([Key::Right], (0, 0)))?;
+    }
+    assert_eq!((run.game().ending(), run.game().counter("lives")), (Some("Game over"), Some(0)));
+
+    let mut run = Run::start(0, |random| {
+        let mut scene = Scene::open(in_project("assets/quest/meadow.toml"), random)?;
+        let hero = scene.world.find_mover("hero").unwrap();
+        scene.world.mover_mut(hero)?.set_position((850, 140)).map(|()| scene)
+    })?;
+    (0..200).try_for_each(|_| run.tick(run.input().next([Key::Right], (0, 0))))?;
+    assert!(run.game().world.material_at((885, 140)).is_some() && run.game().current().ends_with("meadow.toml"));
+    Ok(())
+}
