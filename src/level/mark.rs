@@ -57,33 +57,28 @@ impl Level {
         plane.flood(first, TAKEN, Corners::Join, |at| (bounds, area) = (bounds.union(Rect::pixel(at)), area + 1));
         ensure!(area <= 256 * 256, "the start colour {color} covers too much of the level to be a mark");
 
-        let (around, paper, slack) = (bounds.grown(8).intersection(plane.bounds()), self.paper(), self.mark_slack());
+        let (around, slack) = (bounds.grown(8).intersection(plane.bounds()), self.mark_slack());
         // What is left is too faint to have a hue, so only its nearness tells it from the edge of something else.
-        let is_trace = |at| match (&self.kind, self.picture.pixel(at)) {
+        let is_trace = |at| match (&self.kind, self.shown.pixel(at)) {
             (Kind::Photograph(photograph), _) => photograph.ink.get(at) == FRINGE,
             _ if self.is_ripple(at) => true,
             (_, pixel) => {
+                let paper = self.paper_at(at);
                 paper.is_some_and(|under| under.gap(pixel) <= slack && paint.share_in(pixel, paper, slack).is_some())
             }
         };
         let under = match self.kind {
             Kind::Photograph(_) => self.picture.pixel(around.position()),
-            _ => paper.map_or(Color::TRANSPARENT, |paper| self.sky_beside(bounds, paper)),
+            _ => self.paper_at(bounds.center()).unwrap_or(Color::TRANSPARENT),
         };
         let others = cores.find(|value| value == CORE).filter(|&at| plane.get(at) != TAKEN).count();
         let pixels = Mask::from_fn(around, |at| plane.get(at) == TAKEN || is_trace(at));
         Ok(Mark { bounds, pixels, under, is_alone: others * 20 < area })
     }
 
-    /// What shows in the row of a mark where the picture has its `paper`.
-    fn sky_beside(&self, mark: Rect, paper: Color) -> Color {
-        let row = self.picture.row(mark.center().y).iter().zip(self.shown.row(mark.center().y));
-        row.into_iter().find(|&(&flat, _)| flat == paper).map_or(paper, |(_, &shown)| shown)
-    }
-
     /// Whether a pixel may be no more than the noise that a lossy format leaves round a dab.
     pub(super) fn is_ripple(&self, at: Point) -> bool {
-        self.grain == Grain::Noisy && self.paper().is_some_and(|paper| paper.gap(self.picture.pixel(at)) <= 72)
+        self.grain == Grain::Noisy && self.paper_at(at).is_some_and(|paper| paper.gap(self.shown.pixel(at)) <= 72)
     }
 
     fn mark_slack(&self) -> u8 {
@@ -92,12 +87,13 @@ impl Level {
 
     /// The pixels that are `color`, and those that are a thinner coat of it.
     fn pixels_like(&self, color: Color) -> Plane {
-        let (paper, slack) = (self.paper(), self.mark_slack());
+        let slack = self.mark_slack();
         Plane::from_fn(self.picture.size(), |at| {
             if let Kind::Photograph(photograph) = &self.kind {
                 return if photograph.pen_at(at) == Some(color) { CORE } else { 0 };
             }
-            match self.picture.pixel(at) {
+            let paper = self.paper_at(at);
+            match self.shown.pixel(at) {
                 pixel if pixel.is_solid() && color.gap(pixel) <= slack => CORE,
                 pixel if paper.is_some_and(|paper| paper.gap(pixel) <= slack / 3) => 0,
                 pixel if pixel.is_solid() && color.gap(pixel) <= 2 * slack => LIKE,

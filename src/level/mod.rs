@@ -31,6 +31,7 @@ use paper::{ALIKE, Census, Share};
 use photo::Photograph;
 use plane::{EMPTY, Plane, SOLID, brightness};
 pub(crate) use scenery::StandIn;
+use sky::Sky;
 
 use crate::base::picture::Picture;
 use crate::base::{Point, Rect, Result, Size};
@@ -42,6 +43,7 @@ pub(crate) struct Level {
     pub shown: Canvas<'static>,
     /// The same, but with any graded sky made flat.
     picture: Canvas<'static>,
+    sky: Sky,
     grain: Grain,
     kind: Kind,
     ink: OnceLock<Plane>,
@@ -71,28 +73,24 @@ impl Level {
     /// If the materials include [`Rule::Any`], and it is in doubt what is empty.
     pub fn read(picture: Picture, palette: &Palette) -> Result<Self> {
         let grain = if picture.lossy { Grain::Noisy } else { Grain::Clean };
-        let (shown, ink) = (Canvas::from_image(picture.image)?, OnceLock::new());
-        let sky = palette.rules.contains(&Rule::Any).then(|| sky::flatten(&shown, painting::unseen(grain))).flatten();
-        let (palette, picture) = match sky.filter(|&(top, _)| palette.paper.is_none_or(|paper| paper == top)) {
-            Some((top, flat)) => (palette.clone().with_paper(top), flat),
-            None => (palette.clone(), shown.clone()),
-        };
-        let kind = Self::judge(&picture, grain, &palette, &ink)?;
-        Ok(Self { shown, picture, grain, kind, ink, paints: OnceLock::new() })
+        let (shown, unseen) = (Canvas::from_image(picture.image)?, painting::unseen(grain));
+        let sky = palette.rules.contains(&Rule::Any).then(|| Sky::find(&shown, unseen)).flatten();
+        let sky = sky.filter(|sky| palette.paper.is_none_or(|paper| sky.in_row(0) == Some(paper))).unwrap_or_default();
+        let palette = Palette { paper: sky.in_row(0).or(palette.paper), ..palette.clone() };
+        let level = Self { picture: sky.flatten(&shown, unseen), sky, grain, ..Self::new(shown, Kind::Unsure) };
+        Ok(Self { kind: level.judge(&palette)?, ..level })
     }
 
     /// Reads a picture as a robot map's file says.
     pub fn read_map(picture: Picture, file: &MapFile) -> Result<Self> {
         let picture = Canvas::from_image(picture.image)?;
         let kind = Kind::Map { ink: file.find_ink(&picture), frame: Some(MapFrame::new(file, picture.size())) };
-        Ok(Self {
-            shown: picture.clone(),
-            picture,
-            grain: Grain::Clean,
-            kind,
-            ink: OnceLock::new(),
-            paints: OnceLock::new(),
-        })
+        Ok(Self::new(picture, kind))
+    }
+
+    fn new(picture: Canvas<'static>, kind: Kind) -> Self {
+        let (ink, paints) = Default::default();
+        Self { shown: picture.clone(), picture, sky: Sky::default(), grain: Grain::Clean, kind, ink, paints }
     }
 
     /// Whether a scene with these materials leaves it to the picture to be a robot map.
@@ -100,7 +98,8 @@ impl Level {
         palette.paper.is_none() && palette.rules.iter().all(|&rule| rule == Rule::Any)
     }
 
-    fn judge(picture: &Canvas, grain: Grain, palette: &Palette, ink: &OnceLock<Plane>) -> Result<Kind> {
+    fn judge(&self, palette: &Palette) -> Result<Kind> {
+        let (picture, grain) = (&self.picture, self.grain);
         let census = Census::new(picture, if grain == Grain::Noisy { ALIKE } else { painting::unseen(grain) });
         let takes_any = palette.rules.contains(&Rule::Any);
         if palette.paper.is_none() && census.is_cut_out() {
@@ -128,14 +127,15 @@ impl Level {
             },
         };
         if takes_any {
-            let strength = painting::strength(picture, paper.color);
+            let paper_in_row = |y| self.sky.in_row(y).unwrap_or(paper.color);
+            let strength = painting::strength(&self.shown, paper_in_row);
             // A scanner leaves ruled paper perfectly white between its lines.
             let may_be_ruled = palette.paper.is_none() && brightness(paper.color) > 200;
             let is_ruled = may_be_ruled && photo::ruling::find(&strength, 0).is_some();
             if let Some(kind) = is_ruled.then(photograph).flatten() {
                 return Ok(kind);
             }
-            ink.get_or_init(|| painting::find_ink(picture, &strength, paper.color, grain));
+            self.ink.get_or_init(|| painting::find_ink(&self.shown, &strength, paper_in_row, grain));
         }
         Ok(Kind::Painting { paper: paper.color, is_track: paper.is_track })
     }
@@ -143,6 +143,11 @@ impl Level {
     /// The flat colour that is empty.
     pub fn paper(&self) -> Option<Color> {
         if let Kind::Painting { paper, .. } = self.kind { Some(paper) } else { None }
+    }
+
+    /// The colour that is empty at a pixel, as it shows.
+    fn paper_at(&self, at: Point) -> Option<Color> {
+        self.paper().map(|paper| self.sky.in_row(at.y).unwrap_or(paper))
     }
 
     /// What should show where the level is carved away.

@@ -1,13 +1,15 @@
 //! What is ink in a picture that was painted on a flat colour.
 
 use super::edges;
-use super::plane::{AROUND, EMPTY, FRINGE, Plane, SOLID};
-use crate::base::Point;
+use super::plane::{AROUND, Corners, EMPTY, FRINGE, Plane, SOLID};
+use crate::base::{Point, Rect};
 use crate::color::Color;
 use crate::raster::{Canvas, Grain};
 
 /// How far the halo of a stroke reaches after it has been enlarged or sharpened, in pixels.
 const HALO_REACH: i32 = 24;
+/// The side of the squares in which JPEG stores hues, in pixels.
+const JPEG_BLOCK: i32 = 16;
 
 /// The largest difference in a channel that nobody can see, or that may be put down to the format.
 pub(super) fn unseen(grain: Grain) -> u8 {
@@ -18,17 +20,24 @@ pub(super) fn unseen(grain: Grain) -> u8 {
 }
 
 /// How far each pixel is from the paper.
-pub(super) fn strength(picture: &Canvas, paper: Color) -> Plane {
+pub(super) fn strength(picture: &Canvas, paper_in_row: impl Fn(i32) -> Color + Sync) -> Plane {
     Plane::from_rows(picture.size(), |y, row| {
+        let paper = paper_in_row(y);
         for (strength, pixel) in row.iter_mut().zip(picture.row(y)) {
             *strength = if pixel.is_solid() { paper.gap(*pixel) } else { 0 };
         }
     })
 }
 
-pub(super) fn find_ink(picture: &Canvas, strength: &Plane, paper: Color, grain: Grain) -> Plane {
+pub(super) fn find_ink(
+    picture: &Canvas,
+    strength: &Plane,
+    paper_in_row: impl Fn(i32) -> Color + Sync,
+    grain: Grain,
+) -> Plane {
     let unseen = unseen(grain);
     let mut ink = Plane::from_rows(picture.size(), |y, row| {
+        let paper = paper_in_row(y);
         for ((ink, &strength), x) in row.iter_mut().zip(strength.row(y)).zip(0..) {
             *ink = match strength {
                 0 => EMPTY,
@@ -40,9 +49,28 @@ pub(super) fn find_ink(picture: &Canvas, strength: &Plane, paper: Color, grain: 
     // A lossy format blurs hues far more than brightness.
     let slack = if grain == Grain::Noisy { 64 } else { 24 };
     edges::trim(&mut ink, strength, |at, top| {
-        picture.pixel(top).share_in(picture.pixel(at), Some(paper), slack).is_some()
+        picture.pixel(top).share_in(picture.pixel(at), Some(paper_in_row(at.y)), slack).is_some()
     });
+    if grain == Grain::Noisy {
+        drop_ripples(&mut ink, strength, 3 * unseen);
+    }
     ink
+}
+
+/// JPEG leaves faint specks near a sharp edge, each within one of its blocks.
+fn drop_ripples(ink: &mut Plane, strength: &Plane, faintest_ink: u8) {
+    let (seeds, mut unvisited) = (ink.clone(), ink.clone());
+    for seed in seeds.find(|ink| ink == SOLID) {
+        if unvisited.get(seed) == SOLID {
+            let (mut bounds, mut strongest) = (Rect::default(), 0);
+            unvisited.flood(seed, EMPTY, Corners::Join, |at| {
+                (bounds, strongest) = (bounds.union(Rect::pixel(at)), strongest.max(strength.get(at)));
+            });
+            if strongest < faintest_ink && bounds.width().max(bounds.height()) <= JPEG_BLOCK {
+                ink.flood(seed, FRINGE, Corners::Join, drop);
+            }
+        }
+    }
 }
 
 /// Resampling and sharpening overshoot: beside a dark stroke they leave a faint band that is lighter than the paper,
