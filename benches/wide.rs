@@ -77,6 +77,15 @@ const ROWS: &[Row] = &[
         launch(&mut world, ball(1.0).on(Target::Movers, Response::Pass), 10, 5000.0);
         ticks(world)
     }),
+    ("tick: a scene's rules, of which none fires", 100, |count| {
+        let rule =
+            |n| format!("[[rule]]\nwhen = {{ mover = 'ball', hit = 'wall' }}\ndo = {{ add = {{ score = {n} }} }}\n");
+        let scene = "size = [320, 180]\ncounters = { score = 0 }\nmaterials = { wall = 'red' }\n[[mover]]\nname = 'ball'\n\
+                     circle = [9, 9, 3]\nvelocity = [3, 2]\non = { edge = 'bounce' }\n";
+        let source = SceneSource::text("rules.toml", scene.to_string() + &(0..count).map(rule).collect::<String>());
+        let mut run = Run::start(0, |random| source.load(random)).unwrap();
+        job(move || run.tick(Input::default()).unwrap())
+    }),
     ("tick: walkers on hills", 500, |count| {
         let mut world = terrain();
         let walker = Mover::new(Rect::new((0, 0), (4, 8))).gravity((0.0, 0.3)).walk(Walk::default());

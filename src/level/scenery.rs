@@ -46,6 +46,14 @@ impl Level {
         absent.iter().map(stand_in).filter(|stand_in| !stand_in.paints.is_empty()).collect()
     }
 
+    /// A photograph's sheet with nothing drawn on it.
+    pub fn bare_sheet(&self) -> Option<Canvas<'static>> {
+        let Kind::Photograph(photograph) = &self.kind else { return None };
+        let mut sheet = self.picture.clone();
+        edit_rows(&mut sheet, |y, row| photograph.rub_out(y, row));
+        Some(sheet)
+    }
+
     /// The pixels that collide. The patches of the rules that are `collected` take in their outlines.
     pub fn scenery(&self, palette: &Palette, stand_ins: &[StandIn], collected: &[usize]) -> Canvas<'static> {
         let palette = Palette { paper: self.paper(), ..palette.clone() };

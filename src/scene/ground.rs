@@ -10,7 +10,7 @@ use crate::color::{Color, Palette, Rule};
 use crate::level::map::{self, is_map_file};
 use crate::level::{Level, MapFrame, Mark, StandIn};
 use crate::raster::{Canvas, Paint};
-use crate::world::{Material, Response, World};
+use crate::world::{Backdrop, Material, Response, World};
 
 pub(super) struct Ground {
     pub world: World,
@@ -63,6 +63,12 @@ pub(super) fn lay_ground(reader: &mut Reader, keys: &SceneKeys, materials: &[Mat
     let mut world = World::from_canvas(&resized(scenery, size)?);
     if let Some(art) = art {
         world.set_art(&resized(art, size)?)?;
+    }
+    // What is collected or erased from a photograph must leave no patch of another brightness.
+    let may_lose_ink = !collected.is_empty() || !keys.rule.is_empty();
+    let has_own_looks = keys.background.is_some() || keys.art.is_some() || keys.size.is_some();
+    if let Some(picture) = (may_lose_ink && !has_own_looks).then(|| level.bare_sheet()).flatten() {
+        world.set_backdrop(Backdrop { picture, parallax: 1.0 })?;
     }
     let (paper, background, map) = (level.paper(), level.background(), level.frame());
     Ok(Ground { world, paper, background, implied, starts, map, assumptions })

@@ -42,7 +42,7 @@ impl Desktop {
         let display = format!(":{number}");
         let program = Process(program.env("DISPLAY", &display).spawn().unwrap());
         let mut desktop = Self { program, _server: server, screen, display, window: String::new() };
-        let search = || Some(desktop.act("search --onlyvisible --name tick")).filter(|id| !id.is_empty());
+        let search = || Some(desktop.act("search --onlyvisible --name .")).filter(|id| !id.is_empty());
         desktop.window = eventually("a window", search);
         desktop.act("windowfocus --sync WINDOW");
         desktop

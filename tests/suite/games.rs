@@ -91,3 +91,43 @@ fn a_slime_costs_a_life_and_a_door_needs_its_key() -> Result<()> {
     assert!(run.game().world.material_at((885, 140)).is_some() && run.game().current().ends_with("meadow.toml"));
     Ok(())
 }
+
+#[test]
+fn the_tutorial_works_at_each_step_and_can_be_won() -> Result<()> {
+    let (sandbox, page) = (Sandbox::new(), std::fs::read_to_string(in_project("docs/tutorial.md")).unwrap());
+    let drawing = sandbox.write("drawing.jpg", std::fs::read(in_project("docs/images/drawing.jpg")).unwrap());
+    let mut text = String::new();
+    for block in page.split("```toml").skip(1) {
+        text += block.split("```").next().unwrap();
+        sandbox.write("drawing.toml", &text);
+        assert!(sandbox.command("check drawing.toml").output().unwrap().status.success(), "{text}");
+    }
+    let replay = Replay::open(in_project("tests/replays/tutorial.replay"))?;
+    let run = Run::replay(&replay, |random| Scene::open(sandbox.path("drawing.toml"), random))?;
+    // It takes four coins at 10 points, and lands on the beetle for 50.
+    assert_eq!(run.game().ending(), Some("You win, with 90 points"));
+
+    // The key was in bright light and the door in the shade. Each leaves paper like that beside it.
+    let (before, after) = (Canvas::open(drawing)?, run.picture()?);
+    for (gone, beside) in [((132, 160), (132, 135)), ((684, 330), (684 - 14, 330))] {
+        assert!(after.pixel(gone).g.abs_diff(before.pixel(beside).g) <= 6, "{gone:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_saved_game_of_format_1_opens_whole() -> Result<()> {
+    // The file is breakout after 600 ticks of its replay.
+    let (scene, (mut run, _)) = (Scene::load(in_project("tests/stored/format-1.game"))?, start("breakout")?);
+    let bricks = |scene: &Scene| {
+        (0..50).filter(|n| scene.world.material_at((25 + n % 10 * 38, 65 + n / 10 * 14)).is_some()).count()
+    };
+    assert_eq!((scene.world.ticks(), scene.counter("lives"), bricks(run.game())), (600, Some(3), 50));
+    assert!(bricks(&scene) < 50 && scene.counter("score") == Some(500 - 10 * bricks(&scene) as i64));
+
+    // Its rules came along: left alone, the game is lost.
+    run = Run::start(0, |_| Ok(scene.clone()))?;
+    (0..3000).try_for_each(|tick| run.tick(run.input().next((tick % 2 == 0).then_some(Key::Space), (0, 0))))?;
+    assert_eq!(run.game().ending(), Some("Game over"));
+    Ok(())
+}

@@ -167,7 +167,7 @@ fn every_scene_and_replay_in_the_manual_loads() {
     let pages = std::fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut loaded = 0;
     for page in pages
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md") && !path.ends_with("tutorial.md"))
         .chain([in_project("README.md")])
     {
         let text = std::fs::read_to_string(&page).unwrap().replace('\r', "");

@@ -30,6 +30,8 @@ pub(super) struct Photograph {
     /// The sheet's colour where the light is middling.
     pub paper: Color,
     pub is_ruled: bool,
+    lighting: Lighting,
+    flip: u8,
 }
 
 /// A picture with its marks made darker than its ground, as those of chalk are not.
@@ -66,7 +68,15 @@ impl Photograph {
         edges::trim(&mut ink, &darkness, |_, _| true);
         drop_smudges(&mut ink, &darkness, floor, (longest / 130).max(2));
         let (pens, ink) = pens::find(&ink, &darkness, sheet.blur, |at| sheet.absorption(at));
-        Some(Self { ink, pens, paper: flipped(sheet.lighting.typical, flip), is_ruled })
+        Some(Self { ink, pens, paper: flipped(sheet.lighting.typical, flip), is_ruled, lighting: sheet.lighting, flip })
+    }
+
+    /// Paints over a row of the picture with the bare paper, in the light that falls there.
+    pub fn rub_out(&self, y: i32, row: &mut [Color]) {
+        for (pixel, gains) in row.iter_mut().zip(self.lighting.gains(y)) {
+            let [r, g, b] = gains.map(|gain| (gain.recip() + 0.5) as u8);
+            *pixel = flipped(Color::rgb(r, g, b), self.flip);
+        }
     }
 
     /// The colour of the pen that a pixel was drawn with.
