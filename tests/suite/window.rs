@@ -240,3 +240,15 @@ fn keys_and_buttons_reach_the_game_as_they_are_held() {
         input.split("keys = [").skip(1).map(|rest| rest.split(']').next().unwrap().replace('"', "")).collect();
     assert_eq!(held, ["Shift", "Enter, Shift", "Shift", "Shift, MouseMiddle", "Shift", ""]);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn without_the_inspector_its_keys_do_nothing_and_the_game_gets_its_own() {
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::open(&mut logged(&sandbox, "run breakout --no-inspector"));
+    // With the inspector, F6 would pause the game before the serve.
+    desktop.act("key F6 key space");
+    eventually("the ball hit a brick", || read(&sandbox, "stdout").contains("ball hit brick").then_some(()));
+    assert_eq!(desktop.act("getwindowname WINDOW"), "breakout");
+    desktop.quit();
+}

@@ -241,7 +241,7 @@ impl Play {
     pub fn fired(&self) -> impl Iterator<Item = String> {
         self.fired.iter().map(|&(number, tick)| {
             let Rule { line, summary, .. } = &self.file().rules[number];
-            format!("tick {tick}: the rule on line {line} fired: {summary}")
+            format!("tick {tick}, rule on line {line}: {summary}")
         })
     }
 }
