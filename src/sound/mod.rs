@@ -50,7 +50,7 @@ impl Effect {
 pub struct Sound {
     name: Arc<str>,
     #[cfg(feature = "sound")]
-    pub(crate) data: StaticSoundData,
+    pub(crate) data: Arc<StaticSoundData>,
 }
 
 impl fmt::Debug for Sound {
@@ -87,7 +87,7 @@ impl Sound {
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
             #[cfg(feature = "sound")]
-            data: StaticSoundData::from_cursor(std::io::Cursor::new(bytes.into())).map_err(|cause| {
+            data: StaticSoundData::from_cursor(std::io::Cursor::new(bytes.into())).map(Arc::new).map_err(|cause| {
                 crate::base::Error::content(path, format_args!("cannot read it as a WAV or Ogg Vorbis sound: {cause}"))
             })?,
         })
@@ -104,7 +104,7 @@ impl From<Effect> for Sound {
         Self {
             name: Effect::NAMES[effect as usize].0.into(),
             #[cfg(feature = "sound")]
-            data: effects::generate(effect),
+            data: effects::generate(effect).into(),
         }
     }
 }

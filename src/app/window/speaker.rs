@@ -22,7 +22,7 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Speaker<B> {
             opened.inspect_err(|cause| note(format_args!("no sound can be played ({cause})"))).ok()
         });
         // It refuses a sound only when so many are playing that one more would not be heard.
-        manager.as_mut().and_then(|manager| manager.play(sound.data.clone()).ok());
+        manager.as_mut().and_then(|manager| manager.play(sound.data.as_ref().clone()).ok());
     }
 }
 
