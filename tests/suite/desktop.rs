@@ -57,7 +57,9 @@ impl Desktop {
 
     /// The tick that the title shows.
     pub fn tick(&self) -> u64 {
-        self.act("getwindowname WINDOW").split(" | tick ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap()
+        eventually("a tick in the title", || {
+            self.act("getwindowname WINDOW").split(" | tick ").nth(1)?.split(' ').next()?.parse().ok()
+        })
     }
 
     /// The top left of the screen, which is where the window is. Xvfb keeps it as an XWD file.
