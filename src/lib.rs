@@ -51,8 +51,8 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
-// Without the higher layers, some helpers of the lower ones have no caller.
-#![cfg_attr(not(feature = "app"), allow(dead_code))]
+// Without the higher layers, or in a browser, some helpers of the lower ones have no caller.
+#![cfg_attr(any(not(feature = "app"), target_family = "wasm"), allow(dead_code))]
 
 #[cfg(feature = "app")]
 mod app;
@@ -69,8 +69,10 @@ mod shape;
 mod sound;
 mod world;
 
+#[cfg(all(feature = "app", target_family = "wasm"))]
+pub use app::Stage;
 #[cfg(feature = "app")]
-pub use app::{App, Format, Game, Options, Replay, Run, Tick, assert_snapshot};
+pub use app::{AnyGame, App, Format, Game, Options, Replay, Run, Tick, assert_snapshot};
 pub use base::{Error, InstructionSet, Point, Random, Rect, Result, Side, Size, Vec2, limits, printable};
 pub use color::{Color, Palette, Rule};
 #[cfg(feature = "pictures")]

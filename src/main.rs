@@ -103,8 +103,13 @@ impl SceneArguments {
                 "{name:?} is neither a file nor a built-in scene; the nearest of those is {nearest:?}"
             )));
         }
-        Ok((self.reading.apply(built_in.map_or_else(|| SceneSource::file(&self.scene), BuiltIn::source)), built_in))
+        Ok((self.reading.apply(built_in.map_or_else(|| SceneSource::file(&self.scene), embedded_source)), built_in))
     }
+}
+
+fn embedded_source(scene: &BuiltIn) -> SceneSource {
+    let source = SceneSource::text(format!("{}.toml", scene.name), scene.text);
+    scene.files.iter().fold(source, |source, &(name, bytes)| source.with_picture(name, bytes))
 }
 
 fn main() -> ExitCode {
@@ -118,10 +123,11 @@ fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Run { scene, options } => Ok(match scene.find()? {
-            (source, Some(built_in)) => (built_in.play)(built_in.name, source, &options),
-            (source, None) => App::new(scene.scene.to_string_lossy(), |random| source.load(random)).main_with(&options),
-        }),
+        Command::Run { scene, options } => {
+            let (source, built_in) = scene.find()?;
+            Ok(App::new(scene.scene.to_string_lossy(), |random| builtin::start(built_in, &source, random))
+                .main_with(&options))
+        }
         Command::List => print(&BUILT_IN.map(|scene| format!("{:<10} {}\n", scene.name, scene.about())).concat())
             .map(|()| ExitCode::SUCCESS),
         Command::Check { scene, png, mask } => {

@@ -17,6 +17,11 @@ pub trait Game: Clone {
     /// The world that is shown, and whose events are printed.
     fn world(&self) -> &World;
 
+    /// The same world, if the user of a tool such as the playground may paint on it.
+    fn world_mut(&mut self) -> Option<&mut World> {
+        None
+    }
+
     /// Runs one tick, calling [`World::tick`] at most once. Any drawing that collides happens here.
     fn update(&mut self, tick: &mut Tick) -> Result<()>;
 
@@ -110,6 +115,10 @@ impl Game for World {
         self
     }
 
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(self)
+    }
+
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         self.steer(&tick.input);
         self.tick();
@@ -151,6 +160,10 @@ fn draw_finish(world: &World, view: &mut Canvas) {
 impl Game for Scene {
     fn world(&self) -> &World {
         &self.world
+    }
+
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
     }
 
     fn update(&mut self, tick: &mut Tick) -> Result<()> {

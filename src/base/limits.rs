@@ -5,8 +5,8 @@ use super::geometry::{Point, Size, Vec2};
 
 /// The longest side of a canvas, world or picture, in pixels.
 pub const SIDE: i32 = 65_535;
-/// The most pixels in a canvas, world or picture: twice 16384×16384.
-pub const PIXELS: i64 = 1 << 29;
+/// The most pixels in a canvas, world or picture: twice 16384×16384, or 8192×8192 in a browser's smaller memory.
+pub const PIXELS: i64 = if cfg!(target_family = "wasm") { 1 << 26 } else { 1 << 29 };
 /// The longest side of a silhouette or sprite, in pixels.
 pub const SILHOUETTE_SIDE: i32 = 8192;
 /// The most movers in a world.

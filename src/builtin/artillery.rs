@@ -81,6 +81,10 @@ impl Game for Artillery {
         &self.world
     }
 
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
+    }
+
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         if tick.input.pressed(Key::MouseLeft) {
             let pull = Vec2::from(tick.input.mouse() - MUZZLE);

@@ -27,6 +27,10 @@ impl Game for Hitboxes {
         &self.world
     }
 
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
+    }
+
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         let (world, mouse, clicked) = (&mut self.world, tick.input.mouse(), tick.input.pressed(Key::MouseLeft));
         let blocks: Vec<_> = world.movers().map(|block| (block.id(), block.is_enabled())).collect();

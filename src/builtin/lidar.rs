@@ -72,6 +72,10 @@ impl Game for Lidar {
         &self.world
     }
 
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
+    }
+
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         self.cars.iter_mut().try_for_each(|car| car.drive(&mut self.world))?;
         let on_line =

@@ -6,27 +6,26 @@ mod lidar;
 mod pinball;
 mod runner;
 
-use std::process::ExitCode;
-
-use pixelprobe::{App, Error, Game, Options, Random, Result, Scene, SceneSource};
+use pixelprobe::{AnyGame, Error, Game, Random, Result, Scene, SceneSource};
 
 pub struct BuiltIn {
     pub name: &'static str,
-    text: &'static str,
-    files: &'static [(&'static str, &'static [u8])],
-    pub play: fn(&str, SceneSource, &Options) -> ExitCode,
+    pub text: &'static str,
+    pub files: &'static [(&'static str, &'static [u8])],
+    /// Makes the game out of its scene.
+    game: fn(Scene, &mut Random) -> Result<AnyGame>,
 }
 
 macro_rules! built_in {
     ($name:literal, $game:ty) => {
-        BuiltIn { name: $name, text: include_str!(concat!("../../assets/", $name, ".toml")), files: &[], play: play::<$game> }
+        BuiltIn { name: $name, text: include_str!(concat!("../../assets/", $name, ".toml")), files: &[], game: game::<$game> }
     };
     ($name:literal, $game:ty, $($file:literal),+) => {
         BuiltIn { files: &[$(($file, include_bytes!(concat!("../../assets/", $file)))),+], ..built_in!($name, $game) }
     };
 }
 
-pub const BUILT_IN: [BuiltIn; 20] = [
+pub const BUILT_IN: [BuiltIn; 21] = [
     built_in!("wall", Scene),
     built_in!("wall-slow", Scene),
     built_in!("hitboxes", hitboxes::Hitboxes),
@@ -59,6 +58,7 @@ pub const BUILT_IN: [BuiltIn; 20] = [
         "pinball/flipper.png"
     ),
     built_in!("marbles", Scene, "marbles/course.png", "marbles/paper.png"),
+    built_in!("sandbox", Scene, "sandbox/level.png", "sandbox/sky.png", "quest/hero.png"),
     built_in!("breakout", Scene, "breakout/level.png", "breakout/night.png", "breakout/paddle.png"),
     built_in!("pong", Scene, "pong/court.png"),
     built_in!("flappy", Scene, "flappy/sky.png", "flappy/pipe.png", "flappy/ground.png", "flappy/bird.png"),
@@ -90,15 +90,19 @@ impl BuiltIn {
     pub fn about(&self) -> &str {
         self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
+}
 
-    pub fn source(&self) -> SceneSource {
-        let source = SceneSource::text(format!("{}.toml", self.name), self.text);
-        self.files.iter().fold(source, |source, &(name, bytes)| source.with_picture(name, bytes))
+/// Loads a scene, with the game that a built-in one adds to it.
+pub fn start(built_in: Option<&BuiltIn>, source: &SceneSource, random: &mut Random) -> Result<AnyGame> {
+    let scene = source.load(random)?;
+    match built_in {
+        Some(built_in) => (built_in.game)(scene, random),
+        None => Ok(AnyGame::new(scene)),
     }
 }
 
 /// A game that starts from a scene.
-trait FromScene: Game {
+trait FromScene: Game + 'static {
     fn from_scene(scene: Scene, random: &mut Random) -> Result<Self>;
 }
 
@@ -108,8 +112,8 @@ impl FromScene for Scene {
     }
 }
 
-fn play<G: FromScene>(name: &str, source: SceneSource, options: &Options) -> ExitCode {
-    App::new(name, |random| G::from_scene(source.load(random)?, random)).main_with(options)
+fn game<G: FromScene>(scene: Scene, random: &mut Random) -> Result<AnyGame> {
+    G::from_scene(scene, random).map(AnyGame::new)
 }
 
 /// Something that a game needs its scene to have.

@@ -97,6 +97,10 @@ impl Game for Pinball {
         &self.world
     }
 
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
+    }
+
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         self.has_player |= tick.input.keys().next().is_some();
         for flipper in &mut self.flippers {

@@ -88,6 +88,10 @@ impl Game for Runner {
         &self.world
     }
 
+    fn world_mut(&mut self) -> Option<&mut World> {
+        Some(&mut self.world)
+    }
+
     fn update(&mut self, tick: &mut Tick) -> Result<()> {
         if self.over {
             if [Key::R, Key::Enter, Key::Space].iter().any(|&key| tick.input.pressed(key)) {

@@ -11,7 +11,7 @@ use super::values::Flexible;
 use crate::base::error::ensure;
 use crate::base::{Error, Point, Rect, Result};
 use crate::color::Color;
-use crate::raster::Paint;
+use crate::raster::{Canvas, Paint};
 use crate::shape::{Mask, Sprite};
 use crate::world::{MaterialId, World};
 
@@ -50,7 +50,18 @@ pub(super) fn apply_draws(
         let lost = reader.blame(draw, drawn)?;
         defacements.extend(lost.map(|(material, at, bounds)| Defacement { draw: index + 1, material, at, bounds }));
     }
+    if let Some(name) = &keys.edits {
+        apply_edits(&Canvas::from_image(reader.picture(name)?.image)?, world);
+    }
     Ok(defacements)
+}
+
+/// Opaque pixels are painted, and translucent ones erase.
+fn apply_edits(edits: &Canvas, world: &mut World) {
+    world.batch(|batch| {
+        batch.layer(edits, (0, 0));
+        batch.mask(Mask::from_fn(edits.bounds(), |at| !matches!(edits.pixel(at).a, 0 | 255)), Paint::Erase);
+    });
 }
 
 /// A material that was painted over, its first such pixel, and the bounds of the draw.

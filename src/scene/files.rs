@@ -57,6 +57,9 @@ impl<'a> Files<'a> {
     fn bytes(&mut self, name: &Path, limit: u64) -> Result<Cow<'a, [u8]>> {
         let bytes: Cow<[u8]> = match self.supplied.get(&direct(name)) {
             Some(bytes) => bytes[..].into(),
+            None if cfg!(target_family = "wasm") => {
+                return Err(Error::content(name, "no such file; open it together with the scene"));
+            }
             None => read_bytes(&self.path(name), limit).inspect(|_| self.read.push(self.path(name)))?.into(),
         };
         self.keep(name, &bytes);
@@ -79,7 +82,7 @@ impl<'a> Files<'a> {
 
     pub fn picture(&mut self, name: &Path) -> Result<Picture> {
         let path = self.path(name);
-        if self.supplied.contains_key(&direct(name)) {
+        if self.supplied.contains_key(&direct(name)) || cfg!(target_family = "wasm") {
             return Picture::decode(Cursor::new(self.bytes(name, u64::MAX)?), &path);
         }
         // Decoding from the file refuses one that is too large before it has been read.

@@ -17,6 +17,7 @@ pub(super) struct SceneKeys {
     pub size: Option<Spanned<Extent>>,
     pub level: Option<Spanned<String>>,
     pub art: Option<Spanned<String>>,
+    pub edits: Option<Spanned<String>>,
     pub backdrop: Option<Spanned<String>>,
     pub parallax: Option<Spanned<Number>>,
     pub background: Option<Css>,

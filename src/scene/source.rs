@@ -58,7 +58,12 @@ impl SceneSource {
 
     /// Supplies a picture that the scene names, such as one from `include_bytes!`, in place of a file. Sounds and
     /// later scenes are supplied the same way. `name` is the path from this scene's folder.
-    pub fn with_picture(mut self, name: impl Into<String>, bytes: &'static [u8]) -> Self {
+    pub fn with_picture(self, name: impl Into<String>, bytes: &'static [u8]) -> Self {
+        self.with_file(name, bytes)
+    }
+
+    /// As [`with_picture`](Self::with_picture), for bytes that may be owned.
+    pub fn with_file(mut self, name: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
         self.supplied.insert(direct(&beside(Path::new(""), &name.into())), bytes.into());
         self
     }
@@ -100,9 +105,14 @@ impl SceneSource {
         ensure!(self.is_picture(), "{} is a scene file already; name a picture", self.path.display());
         let path = self.path.with_extension("toml");
         ensure!(path.symlink_metadata().is_err(), "{} exists, and is left as it is", path.display());
-        let (starter, _) = self.starter(Detail::Colors, &mut Files::new(&self.path, &self.supplied))?;
-        Draft::create(&path)?.with_bytes(&starter.text)?.finish_new()?;
+        let text = self.scene_text()?;
+        Draft::create(&path)?.with_bytes(&text)?.finish_new()?;
         Ok(path)
+    }
+
+    /// The text that [`write_scene_file`](Self::write_scene_file) writes.
+    pub fn scene_text(&self) -> Result<String> {
+        Ok(self.starter(Detail::Colors, &mut Files::new(&self.path, &self.supplied))?.0.text)
     }
 
     fn is_picture(&self) -> bool {

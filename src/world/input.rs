@@ -26,6 +26,18 @@ keys! {
     Pad2Left Pad2Right Pad2Up Pad2Down Pad2A Pad2B Pad2X Pad2Y Pad2Start
 }
 
+impl std::str::FromStr for Key {
+    type Err = crate::base::Error;
+
+    /// Reads the name that `Debug` writes, in any letter case.
+    fn from_str(name: &str) -> crate::base::Result<Self> {
+        let known = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        known
+            .map(|&(_, key)| key)
+            .ok_or_else(|| crate::base::Error::Invalid(format!("there is no key called {name:?}")))
+    }
+}
+
 /// The state of the keyboard and mouse for one tick.
 ///
 /// ```
