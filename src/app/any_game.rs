@@ -11,15 +11,30 @@ use crate::world::World;
 /// Any [`Game`] behind one type, for a program that offers several.
 pub struct AnyGame(Box<dyn Erased>);
 
+/// A page has one thread, and must take any game that a window does.
+#[cfg(target_family = "wasm")]
+pub trait Shareable: Any {}
+#[cfg(target_family = "wasm")]
+impl<T: Any> Shareable for T {}
+#[cfg(not(target_family = "wasm"))]
+pub trait Shareable: Any + Send + Sync {}
+#[cfg(not(target_family = "wasm"))]
+impl<T: Any + Send + Sync> Shareable for T {}
+
 impl AnyGame {
-    /// Wraps a game.
-    pub fn new(game: impl Game + 'static) -> Self {
+    /// Wraps a game. It must be `'static`, and except in a browser `Send` and `Sync`.
+    pub fn new(game: impl Game + Shareable) -> Self {
         Self(Box::new(game))
     }
 
     /// The game inside, if it is a `G`.
     pub fn downcast_ref<G: Game + 'static>(&self) -> Option<&G> {
         (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    /// The same, to change it.
+    pub fn downcast_mut<G: Game + 'static>(&mut self) -> Option<&mut G> {
+        (&mut *self.0 as &mut dyn Any).downcast_mut()
     }
 }
 
@@ -38,13 +53,13 @@ impl std::fmt::Debug for AnyGame {
 /// `Game` needs `Clone`, and so cannot be a trait object. This declares its twin that can, and joins the two.
 macro_rules! forward {
     ($(fn $name:ident($this:ident: $receiver:ty $(, $argument:ident: $type:ty)?) -> $result:ty;)+) => {
-        trait Erased: Any {
+        trait Erased: Shareable {
             fn boxed_clone(&self) -> Box<dyn Erased>;
             fn resume_any(&mut self, before: &AnyGame);
             $(fn $name($this: $receiver $(, $argument: $type)?) -> $result;)+
         }
 
-        impl<G: Game + 'static> Erased for G {
+        impl<G: Game + Shareable> Erased for G {
             fn boxed_clone(&self) -> Box<dyn Erased> {
                 Box::new(self.clone())
             }

@@ -109,6 +109,11 @@ impl<G: Game> Run<G> {
         &self.game
     }
 
+    /// The game, to change it between ticks. A replay knows nothing of such a change.
+    pub fn game_mut(&mut self) -> &mut G {
+        &mut self.game
+    }
+
     /// How many ticks have run.
     pub fn ticks(&self) -> u64 {
         self.ticks
@@ -139,7 +144,8 @@ impl<G: Game> Run<G> {
         self.requests.quit
     }
 
-    pub(super) fn events(&self) -> &[Event] {
+    /// The events of the last tick, which are none if the game did not tick its world.
+    pub fn events(&self) -> &[Event] {
         if self.world_ticked { self.game.world().events() } else { &[] }
     }
 

@@ -102,7 +102,7 @@ pub fn start(built_in: Option<&BuiltIn>, source: &SceneSource, random: &mut Rand
 }
 
 /// A game that starts from a scene.
-trait FromScene: Game + 'static {
+trait FromScene: Game + Send + Sync + 'static {
     fn from_scene(scene: Scene, random: &mut Random) -> Result<Self>;
 }
 

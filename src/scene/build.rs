@@ -5,7 +5,7 @@ use toml::Spanned;
 use super::draws::{Defacement, apply_draws};
 use super::ground::{Ground, lay_ground};
 use super::load::Shared;
-use super::movers::spawn_movers;
+use super::movers::{Spawned, spawn_movers};
 use super::play::SceneFile;
 use super::reader::Reader;
 use super::rules::{Compiler, Index};
@@ -60,7 +60,7 @@ pub(super) fn build(reader: &mut Reader, keys: &SceneKeys, shared: &Shared, rand
     if let Some(gravity) = &keys.gravity {
         reader.blame(gravity, world.set_gravity(gravity.as_ref().0))?;
     }
-    let (mut names, controls) = spawn_movers(reader, keys, &starts, &mut world, random)?;
+    let Spawned { mut names, controls, .. } = spawn_movers(reader, keys, &starts, &mut world, random)?;
     aim_camera(reader, keys, &mut world)?;
     if let Some(rate) = &keys.tick_rate {
         reader.blame(rate, limits::check_tick_rate(*rate.as_ref()))?;

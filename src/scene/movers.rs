@@ -14,10 +14,16 @@ use crate::base::{Random, Rect, Result, Size, Vec2, limits};
 use crate::color::Color;
 use crate::level::Mark;
 use crate::shape::{Pose, Shape, Silhouette, Sprite};
-use crate::world::{Mover, Target, Walk, World};
+use crate::world::{Mover, MoverId, Target, Walk, World};
 
 /// A player's or a route's speed when the scene gives none.
 const DEFAULT_SPEED: f32 = 2.0;
+
+pub(super) struct Spawned {
+    pub names: Names,
+    pub controls: Vec<Controls>,
+    pub ids: Vec<MoverId>,
+}
 
 pub(super) fn spawn_movers(
     reader: &mut Reader,
@@ -25,12 +31,13 @@ pub(super) fn spawn_movers(
     starts: &[Option<Rect>],
     world: &mut World,
     random: &mut Random,
-) -> Result<(Names, Vec<Controls>)> {
+) -> Result<Spawned> {
     let (targets, mut names) = (targets(reader, keys, world)?, Names::new(world));
     for name in keys.mover.iter().filter_map(|mover| mover.as_ref().group.as_ref()) {
         names.known.insert(name.as_ref().clone(), Name::Group(world.group(name.as_ref())));
     }
-    let mut spawner = Spawner { reader, world, targets, sprites: BTreeMap::new(), names, controls: Vec::new() };
+    let mut spawner =
+        Spawner { reader, world, targets, sprites: BTreeMap::new(), names, controls: Vec::new(), ids: Vec::new() };
     // Crowds come last, so that they leave room for the movers that have places.
     let (crowds, singles): (Vec<_>, Vec<_>) =
         keys.mover.iter().zip(starts).partition(|(mover, _)| mover.as_ref().count.is_some());
@@ -38,7 +45,7 @@ pub(super) fn spawn_movers(
         let spawned = spawner.spawn(mover.as_ref(), start, random);
         spawner.reader.blame(mover, spawned)?;
     }
-    Ok((spawner.names, spawner.controls))
+    Ok(Spawned { names: spawner.names, controls: spawner.controls, ids: spawner.ids })
 }
 
 /// A mover without a group is a group of its own.
@@ -48,10 +55,7 @@ fn group_name(keys: &MoverKeys) -> Option<&Spanned<String>> {
 
 /// Everything that a key of `on` can name.
 fn targets(reader: &Reader, keys: &SceneKeys, world: &mut World) -> Result<BTreeMap<String, Target>> {
-    let fixed =
-        [("edge", Target::Edge), ("mover", Target::Movers), ("scenery", Target::Scenery), ("crush", Target::Crush)];
-    let mut targets: BTreeMap<String, Target> = fixed.into_iter().map(|(name, target)| (name.into(), target)).collect();
-    targets.extend(world.materials().map(|(id, material)| (material.name.clone(), id.into())));
+    let mut targets: BTreeMap<String, Target> = world.targets().map(|(name, target)| (name.into(), target)).collect();
     let mut names = std::collections::HashSet::new();
     for mover in keys.mover.iter().map(Spanned::as_ref) {
         if let Some(name) = mover.name.as_ref().filter(|&name| !names.insert(name.as_ref())) {
@@ -73,6 +77,7 @@ struct Spawner<'a, 'r, 'f> {
     reader: &'a mut Reader<'r, 'f>,
     names: Names,
     controls: Vec<Controls>,
+    ids: Vec<MoverId>,
     world: &'a mut World,
     targets: BTreeMap<String, Target>,
     sprites: BTreeMap<String, Sprite>,
@@ -125,6 +130,7 @@ impl Spawner<'_, '_, '_> {
             launch.is_none() || keys.velocity.is_none(),
             "a mover has either a `velocity` or a `speed` in a random direction"
         );
+        self.ids.extend(&ids);
         for id in ids {
             self.controls.extend(Controls::new(self.reader, keys, id, self.world)?);
             let mut mover = self.world.mover_mut(id)?;

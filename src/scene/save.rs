@@ -41,7 +41,12 @@ impl Scene {
     /// Writes the game as it stands, whole or not at all: the world, the randomness, the counters, the state of the
     /// rules and the current scene. What [`load`](Self::load) makes of it goes on exactly as this does.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, script) = (path.as_ref(), &self.play.script);
+        Draft::create(path.as_ref())?.with_bytes(self.to_bytes())?.finish()
+    }
+
+    /// What [`save`](Self::save) writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let script = &self.play.script;
         let name = |path: &PathBuf| path.to_string_lossy().replace('\\', "/");
         let header = Header {
             first: name(&script.scenes[0].name),
@@ -52,14 +57,19 @@ impl Scene {
             map: self.map,
             state: self.play.state.clone(),
         };
-        let mut draft = Draft::create(path)?;
-        let written = ENVELOPE.write(&mut draft, |mut stream| {
+        let mut bytes = Vec::new();
+        let written = ENVELOPE.write(&mut bytes, |mut stream| {
             rmp_serde::encode::write_named(&mut stream, &header).map_err(std::io::Error::other)?;
             script.sources.values().try_for_each(|bytes| stream.write_all(bytes))?;
             stream.write_all(&self.world.to_bytes())
         });
-        written.map_err(Error::file(path))?;
-        draft.finish()
+        written.expect("writing to memory cannot fail");
+        bytes
+    }
+
+    /// As [`load`](Self::load), from memory.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        ENVELOPE.read(bytes, read)
     }
 
     /// Reads a file that [`save`](Self::save) wrote. It needs no other file.

@@ -6,7 +6,11 @@ use std::path::{Path, PathBuf};
 use super::build::Evidence;
 use super::files::{Bundle, Files, beside, direct};
 use super::load::{First, load};
+use super::movers::spawn_movers;
+use super::reader::Reader;
+use super::schema::{MoverKeys, SceneKeys};
 use super::starter::{Choices, Detail, Starter};
+use super::values::from_toml;
 use super::{Report, Scene};
 use crate::base::draft::Draft;
 use crate::base::error::ensure;
@@ -14,6 +18,7 @@ use crate::base::files::decode_text;
 use crate::base::{Error, Point, Random, Result};
 use crate::color::{Color, Palette, Rule};
 use crate::level::{Level, View};
+use crate::world::{MoverId, World};
 
 /// A scene file, a bare picture, or a scene's text with its pictures. Files are read anew at each use.
 ///
@@ -89,6 +94,24 @@ impl SceneSource {
     /// Builds the scene. `random` places whatever it scatters.
     pub fn load(&self, random: &mut Random) -> Result<Scene> {
         self.build(random).map(|(scene, _)| scene)
+    }
+
+    /// Adds the movers of this scene file to another world, and nothing else of it. Their `on` names that world's
+    /// materials and groups.
+    ///
+    /// # Errors
+    /// As for loading, or if a mover has `start`, `keys` or `drive`, which need its own scene.
+    pub fn spawn_into(&self, world: &mut World, random: &mut Random) -> Result<Vec<MoverId>> {
+        let (mut files, name) = (Files::new(&self.path, &self.supplied), self.name());
+        let text = self.text.clone().map_or_else(|| files.text(&name), Ok)?;
+        let keys: SceneKeys = from_toml(&self.path, &text)?;
+        let needs_scene = |mover: &MoverKeys| mover.start.is_some() || mover.keys.is_some() || mover.drive().is_some();
+        ensure!(
+            !keys.mover.iter().any(|mover| needs_scene(mover.as_ref())),
+            "a mover with `start`, `keys` or `drive` must be in its scene from the beginning"
+        );
+        let mut reader = Reader { files: &mut files, name: &name, text: &text, paper: None, ready: None };
+        Ok(spawn_movers(&mut reader, &keys, &vec![None; keys.mover.len()], world, random)?.ids)
     }
 
     /// Loads the scene and looks for the faults that would otherwise be found by playing it.

@@ -42,6 +42,17 @@ pub enum Response {
     Push,
 }
 
+impl std::str::FromStr for Response {
+    type Err = crate::base::Error;
+
+    /// Reads what [`name`](Self::name) gives.
+    fn from_str(name: &str) -> Result<Self> {
+        let known = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let fault = || format!("{name:?} is no response; they are {}", Self::NAMES.map(|(known, _)| known).join(", "));
+        known.map(|&(_, response)| response).ok_or_else(|| crate::base::Error::Invalid(fault()))
+    }
+}
+
 impl Response {
     pub(crate) const NAMES: [(&str, Self); 13] = [
         ("slide", Self::Slide),

@@ -163,6 +163,20 @@ fn a_reload_keeps_the_players_place_only_if_it_is_free() -> Result<()> {
 }
 
 #[test]
+fn edits_paint_and_erase_over_the_draws() -> Result<()> {
+    let (sandbox, mut edits) = (Sandbox::new(), Canvas::new((8, 1))?);
+    edits.draw(Rect::new((2, 0), (1, 1)), Paint::Replace(Color::WHITE.with_alpha(96)));
+    edits.draw(Rect::new((6, 0), (1, 1)), Color::RED);
+    edits.save_png(sandbox.path("edits.png"))?;
+    let text =
+        "size = [8, 1]\nedits = 'edits.png'\nmaterials.wall = 'red'\ndraw = [{ rect = [0, 0, 4, 1], color = 'red' }]";
+    let world = open(sandbox.write("scene.toml", text))?.world;
+    assert_eq!((0..8).filter(|&x| world.material_at((x, 0)).is_some()).collect::<Vec<_>>(), [0, 1, 3, 6]);
+    assert_eq!(world.art().pixel((2, 0)).a, 0);
+    Ok(())
+}
+
+#[test]
 fn every_scene_and_replay_in_the_manual_loads() {
     let pages = std::fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut loaded = 0;

@@ -1,7 +1,9 @@
 //! Strokes on a scene. They go on the running world at once, and into the picture that its `edits` key names.
 
 use image::{GrayImage, ImageFormat, Luma};
-use pixelprobe::{Canvas, Circle, Color, Line, MaterialId, Paint, Palette, Point, Rect, Result, World};
+use pixelprobe::{
+    Canvas, Circle, Color, Line, MaterialId, Paint, Palette, Point, Polygon, Rect, Result, Shape, Vec2, World,
+};
 
 /// What the picture of edits holds where the level is erased. Anything translucent would do.
 const ERASED: Color = Color::WHITE.with_alpha(96);
@@ -27,7 +29,7 @@ impl Edits {
         Ok(file.into_inner())
     }
 
-    fn draw(&mut self, world: &mut World, shapes: &[pixelprobe::Shape], ink: Ink) {
+    fn draw(&mut self, world: &mut World, shapes: &[Shape], ink: Ink) {
         let (kept, shown) = (Paint::Replace(ink.unwrap_or(ERASED)), ink.map_or(Paint::Erase, Paint::Replace));
         self.0.batch(|batch| shapes.iter().for_each(|shape| batch.draw(shape.clone(), kept)));
         world.batch(|batch| shapes.iter().for_each(|shape| batch.draw(shape.clone(), shown)));
@@ -35,8 +37,12 @@ impl Edits {
 
     /// A line with round ends.
     pub fn stroke(&mut self, world: &mut World, [from, to]: [Point; 2], width: f32, ink: Ink) {
-        let end = |at: Point| Circle::new((at.x as f32 + 0.5, at.y as f32 + 0.5), width / 2.0).into();
-        self.draw(world, &[Line::new(from, to).width(width).into(), end(from), end(to)], ink);
+        let [start, end] = [from, to].map(|at| Vec2::from(at) + Vec2::new(0.5, 0.5));
+        let side = (end - start).normalized().perpendicular() * (width / 2.0);
+        let band = Polygon::new([start + side, end + side, end - side, start - side]);
+        let [first, last] = [start, end].map(|center| Circle::new(center, width / 2.0).into());
+        // The thin line keeps the finest brush free of gaps.
+        self.draw(world, &[band.into(), Line::new(from, to).into(), first, last], ink);
     }
 
     /// Covers all that is joined to a pixel and has its material, or is empty as it is.

@@ -86,10 +86,7 @@ impl Project {
             return Ok(format!("{folder}{picture}"));
         }
         let picture = format!("{}-edits.png", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-        self.add_key(
-            scene,
-            &format!("edits = {}  # what has been painted in the playground", toml::Value::from(&*picture)),
-        );
+        self.add_key(scene, &format!("edits = {}  # your strokes", toml::Value::from(&*picture)));
         Ok(format!("{folder}{picture}"))
     }
 

@@ -10,7 +10,7 @@ use crate::world::movers::body::Body;
 use crate::world::movers::form::Form;
 use crate::world::movers::kind::Kind;
 use crate::world::movers::mover::Mover;
-use crate::world::response::Group;
+use crate::world::response::{Group, Target};
 use crate::world::rules;
 use crate::world::thing::MoverId;
 
@@ -117,6 +117,15 @@ impl World {
     pub fn group(&mut self, name: &str) -> Group {
         let next = Group(self.state.movers.groups.len() as u32);
         *self.state.movers.groups.entry(name.into()).or_insert(next)
+    }
+
+    /// All that a response can be to, by the names that a scene file's `on` has for them.
+    pub fn targets(&self) -> impl Iterator<Item = (&str, Target)> {
+        let groups = self.state.movers.groups.iter().map(|(name, &group)| (name.as_str(), group.into()));
+        let materials = self.materials().map(|(id, material)| (material.name.as_str(), id.into()));
+        let fixed =
+            [("edge", Target::Edge), ("mover", Target::Movers), ("scenery", Target::Scenery), ("crush", Target::Crush)];
+        groups.chain(materials).chain(fixed)
     }
 
     /// The mover with this name.

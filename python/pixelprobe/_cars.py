@@ -1,0 +1,107 @@
+"""Cars that drive by lidar. They are movers of one world, which does all their colliding, and they ignore each other."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelprobe._core import Error, World
+
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+# Lengths are in radii of the car, so that it drives alike on a map of any resolution.
+TOP_SPEED = 0.5
+TURNING_RADIUS = 3.0
+REACH = 40.0
+CRASH_PENALTY = 10.0
+STARTS = 256
+VIEW = 400
+
+
+class Cars:
+    def __init__(self, level: str | PathLike[str] | World, count: int, beams: int, fov: float, radius: int | None):
+        world = level.copy() if isinstance(level, World) else World.open(level, view=_view_of(level))
+        if not world.movers:
+            raise Error("the level needs a mover, since the cars start in the space where the first one is")
+        x, y, width, height = world.movers[0].rect
+        for mover in world.movers:
+            mover.remove()
+        self.radius = max(1, min(width, height) // 2) if radius is None else radius
+        self.beams, self.fov, self.reach = beams, fov, REACH * self.radius
+        self.world = world
+        self.starts = self._find_starts(x + width / 2, y + height / 2)
+        responses = {"scenery": "stop", "edge": "stop", "mover": "ignore"}
+        body = (self.radius, self.radius, self.radius)
+        self.movers = [world.spawn(circle=body, gravity=(0, 0), color="crimson", on=responses) for _ in range(count)]
+        self.poses = np.zeros((count, 3), np.float32)
+
+    def _find_starts(self, x: float, y: float) -> Floats:
+        """Places with room, found by hopping along rays. So none is beyond a wall."""
+        random, places = np.random.default_rng(0), np.tile(np.array([x, y, 0], np.float32), (STARTS, 1))
+        found, angles = [], np.linspace(-np.pi, np.pi, 33)
+        for _ in range(40):
+            ranges = self.world.scan(places, beams=len(angles), fov=2 * np.pi, reach=self.reach)
+            found.append(places[ranges.min(axis=1) > 2 * self.radius + 1])
+            # Long beams are likelier to be picked, which leads along corridors.
+            beam = (ranges * random.random(ranges.shape)).argmax(axis=1)
+            hops = (ranges[np.arange(STARTS), beam] - 2).clip(0) * random.uniform(0.2, 0.8, STARTS)
+            ahead = places[:, :2] + hops[:, None] * np.stack([np.cos(angles[beam]), np.sin(angles[beam])], axis=1)
+            is_free = self.world.scan(np.c_[ahead, np.zeros(STARTS)], beams=5, fov=2 * np.pi).min(axis=1) > self.radius
+            places[is_free, :2] = ahead[is_free]
+        starts = np.concatenate(found)
+        if len(starts) == 0:
+            raise Error(f"the level has no room for a car of radius {self.radius}; give a smaller `radius`")
+        return starts
+
+    def restart(self, cars: NDArray[np.intp], random: np.random.Generator) -> None:
+        """Puts some cars on new places, each facing its longest free way, give or take."""
+        poses = random.choice(self.starts, len(cars))
+        poses[:, 2] = random.uniform(-np.pi, np.pi, len(cars))
+        ranges = self.world.scan(poses, beams=17, fov=2 * np.pi, reach=self.reach)
+        poses[:, 2] += np.linspace(-np.pi, np.pi, 17)[ranges.argmax(axis=1)]
+        poses[:, :2] = np.floor(poses[:, :2])
+        self.poses[cars] = poses
+        for car, pose in zip(cars, poses, strict=True):
+            self.movers[car].position = pose[:2] - self.radius
+
+    def drive(self, actions: Floats) -> tuple[Floats, Flags]:
+        """Takes a row of steering and throttle for each car, and returns their rewards and which have crashed."""
+        if actions.shape != (len(self.poses), 2) or not np.isfinite(actions).all():
+            raise Error(f"a car's action is two finite numbers, steering and throttle, not {actions}")
+        steering, throttle = actions.clip(-1, 1).T
+        speed = throttle * (TOP_SPEED * self.radius)
+        heading = self.poses[:, 2] = (self.poses[:, 2] + steering * throttle * (TOP_SPEED / TURNING_RADIUS)) % (
+            2 * np.pi
+        )
+        velocities = np.array([speed * np.cos(heading), speed * np.sin(heading)]).T
+        self.world.velocities = velocities
+        self.world.advance()
+        self.poses[:, :2] = self.world.positions + self.radius
+        crashed = np.asarray(velocities.any(axis=1) & ~self.world.velocities.any(axis=1))
+        return np.where(crashed, np.float32(-CRASH_PENALTY), throttle * (1 - np.abs(steering) / 2)), crashed
+
+    def observe(self) -> Floats:
+        ranges = self.world.scan(self.poses, beams=self.beams, fov=self.fov, reach=self.reach)
+        ranges /= np.float32(self.reach)
+        return ranges
+
+    def render(self, car: int) -> NDArray[np.uint8]:
+        """The surroundings of one car, with a dot where each of its beams ends."""
+        x, y, heading = self.poses[car]
+        side = max(VIEW, 2 * int(self.reach))
+        rgba = self.world.render((int(x) - side // 2, int(y) - side // 2, side, side))
+        frame = np.where(rgba[..., 3:] > 0, rgba[..., :3], np.uint8(64))
+        ranges = self.world.scan(self.poses[car : car + 1], beams=self.beams, fov=self.fov, reach=self.reach)[0]
+        angles = heading + np.linspace(-self.fov / 2, self.fov / 2, self.beams)
+        columns, rows = (side // 2 + ranges * [np.cos(angles), np.sin(angles)]).astype(int).clip(1, side - 2)
+        for down, across in np.ndindex(3, 3):
+            frame[rows + down - 1, columns + across - 1] = (0, 160, 255)
+        return frame
+
+
+def _view_of(level: str | PathLike[str]) -> Literal["top-down"] | None:
+    """A scene places its own movers, but a bare picture must not be taken for a landscape."""
+    return None if Path(level).suffix.lower() in ("", ".toml") else "top-down"

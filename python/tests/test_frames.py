@@ -1,0 +1,96 @@
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+import pixelprobe as pp
+
+GOLD = (255, 200, 10)
+BOX = pp.Body.rect(10, 10)
+R, G, B, A = 0xFF, 0xFF00, 0xFF0000, 0xFF000000
+MASKS = [(32, (R, G, B, A)), (32, (B, G, R, A)), (32, (G, B, A, R)), (32, (A, B, G, R))]
+MASKS += [(bits, (*masks[:3], 0)) for bits, masks in MASKS] + [(24, (R, G, B, 0)), (24, (B, G, R, 0))]
+
+
+@pytest.mark.parametrize(("bits", "masks"), MASKS)
+def test_every_channel_order_is_read_through_a_sub_surface_and_seen_as_it_changes(bits, masks):
+    whole = pygame.Surface((101, 60), pygame.SRCALPHA if masks[3] else 0, bits, masks)
+    part = whole.subsurface((21, 10, 80, 50))
+    probe = pp.Probe(part, GOLD)
+    assert probe.sweep(BOX, (0, 40), (500, 0)).position == (70, 40)
+    whole.fill(GOLD[::-1], (50, 0, 1, 60))
+    whole.fill(GOLD, (71, 0, 1, 60))
+    sweep = probe.sweep(BOX, (0, 40), (500, 0), normal=True)
+    assert (sweep.position, sweep.remaining) == ((40, 40), (460, 0))
+    assert (sweep.hit.at, sweep.hit.color, sweep.hit.normal) == ((50, 40), (*GOLD, 255), (-1, 0))
+    assert not whole.get_locked() and not part.get_locked()
+
+
+def test_sweeps_stop_where_the_masks_of_pygame_first_overlap():
+    random, level, sprite = np.random.default_rng(1), pygame.Surface((300, 300)), pygame.Surface((20, 24))
+    for x, y, radius in random.integers((0, 0, 2), (300, 300, 20), (25, 3)).tolist():
+        pygame.draw.circle(level, GOLD, (x, y), radius)
+    pygame.draw.polygon(sprite, "red", [(3, 2), (19, 9), (6, 22)])
+    for surface in level, sprite:
+        surface.set_colorkey("black")
+    walls, mask = pygame.mask.from_surface(level), pygame.mask.from_surface(sprite)
+    probe, body, hits = pp.Probe(level, GOLD, edge=False), pp.Body(sprite), 0
+    assert body.area == mask.count()
+    for x, y in random.integers(0, 280, (300, 2)).tolist():
+        assert bool(probe.overlap(body, (x, y))) == bool(walls.overlap(mask, (x, y)))
+        if not walls.overlap(mask, (x, y)):
+            free = next((step for step in range(60) if walls.overlap(mask, (x + step + 1, y))), 60)
+            assert probe.sweep(body, (x, y), (60, 0)).position == (x + free, y)
+            hits += free < 60
+    assert hits > 30
+
+
+def test_arrays_are_read_in_place_in_each_layout():
+    rgb = np.zeros((40, 60, 3), np.uint8)
+    rgb[:, 45] = GOLD
+    rgba = np.dstack([rgb, np.full((40, 60), 255, np.uint8)])
+    bgr = rgb[..., ::-1].copy()
+    for frame, order in [(rgb, "rgb"), (rgba, "rgb"), (bgr, "bgr"), (bgr[..., ::-1], "rgb"), (rgb[5::2, :50], "rgb")]:
+        hit = pp.Probe(frame, ["red", GOLD], order=order).cast((5, 3), 0)
+        assert (hit.at, hit.distance, hit.index) == ((45, 3), 40, 1)
+    probe = pp.Probe(rgb, "any", background="black")
+    assert probe.strip(pp.Body.rect(1, 2), (44, 0), "right") == [(*GOLD, 255)] * 2
+    rgb[:, 45] = 0
+    assert probe.cast((5, 3), 0).index is None
+    assert probe.cast((5, 3), math.pi / 2, reach=10) is None
+
+
+def test_a_slider_keeps_the_speed_that_is_along_a_slope():
+    level = pygame.Surface((400, 400))
+    pygame.draw.line(level, GOLD, (0, 100), (399, 300), 3)
+    probe, ball = pp.Probe(level, GOLD), pp.Slider(pp.Body.circle(6), (100, 50), (0, 4))
+    assert sum(probe.slide(ball) is not None for _ in range(50)) > 0
+    assert math.hypot(*ball.velocity) == pytest.approx(4 * math.sin(math.atan(0.5)), abs=0.12)
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (pygame.Surface((4, 4), depth=8), "8 bits"),
+        (pygame.Surface((4, 4), depth=16), "16 bits"),
+        (pygame.Surface((0, 0)), "no pixels"),
+        (np.zeros((4, 4, 3)), "uint8"),
+        (np.zeros((4, 4), np.uint8), "shape"),
+        (np.zeros((4, 5, 3), np.uint8).swapaxes(0, 1), "strides"),
+        (np.zeros((4, 5, 3), np.uint8)[::-1], "strides"),
+        ([[1]], "list"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_by_name(frame, words):
+    with pytest.raises((pp.Error, TypeError), match=words):
+        pp.Probe(frame, "red")
+
+
+def test_wild_numbers_raise_or_are_harmless():
+    probe = pp.Probe(np.zeros((20, 20, 3), np.uint8), "red")
+    with pytest.raises(pp.Error, match="not finite"):
+        probe.sweep(BOX, (math.nan, 0), (1, 0))
+    assert probe.sweep(BOX, (0, 0), (1e30, 0)).position == (10, 0)
+    assert probe.overlap(BOX, (-1e30, 1e30)) is None
+    assert probe.slide(pp.Slider(BOX, (0, 0), (1e30, 0))).index is None
