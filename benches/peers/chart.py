@@ -8,7 +8,9 @@ cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in sys.stdin 
 rows = [(f"{group}: {work}", peer, float(ratio[:-1])) for group, work, _, peer, ratio, _ in cells[2:] if peer]
 width, height = LEFT + SCALE * max(ratio for *_, ratio in rows) + 150, PITCH * len(rows) + 44
 
-print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" font-family="sans-serif" font-size="12">')
+print(
+    f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" font-family="sans-serif" font-size="12">'
+)
 print('<rect width="100%" height="100%" fill="white"/>')
 print(f'<text x="{LEFT}" y="20" font-weight="bold">Times as fast as the fastest peer (the line is 1×)</text>')
 for index, (name, peer, ratio) in enumerate(rows):
