@@ -2,7 +2,7 @@
 
 import sys
 
-LEFT, SCALE, PITCH = 190, 40, 20
+LEFT, SCALE, PITCH = 250, 30, 20
 
 cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in sys.stdin if line.startswith("|")]
 rows = [(f"{group}: {work}", peer, float(ratio[:-1])) for group, work, _, peer, ratio, _ in cells[2:] if peer]

@@ -3,6 +3,7 @@
 typedef int overlap_routine(const void *a, const void *b, int x, int y);
 typedef void erase_routine(void *a, const void *b, int x, int y);
 
+/* A step is in 65,536ths of a pixel, and is a whole pixel along the longer axis. */
 struct move {
     int x, y, step_x, step_y, steps, hole_x, hole_y;
 };
@@ -15,7 +16,8 @@ long sweep_all(overlap_routine *overlap, erase_routine *erase, void *terrain, co
         if (hole) erase(terrain, hole, move->hole_x, move->hole_y);
         int step = 1;
         while (step <= move->steps &&
-               !overlap(terrain, body, move->x + step * move->step_x, move->y + step * move->step_y))
+               !overlap(terrain, body, move->x + ((step * move->step_x + 0x8000) >> 16),
+                        move->y + ((step * move->step_y + 0x8000) >> 16)))
             step++;
         free_steps += step - 1;
     }

@@ -9,6 +9,8 @@ pub const FRAME: Size = Size::new(1920, 1080);
 pub enum Figure {
     Rect,
     Circle,
+    /// A circle with any centre, and a radius from 2 to half the side.
+    MixedCircle,
     Triangle,
     Sprite,
 }
@@ -18,6 +20,7 @@ pub struct Item {
     pub at: Point,
     pub color: Color,
     pub corners: [Point; 3],
+    pub circle: Circle,
 }
 
 pub struct Work {
@@ -49,6 +52,7 @@ impl Work {
         let others = [
             ("circle 4", Figure::Circle, 8),
             ("circle 30", Figure::Circle, 60),
+            ("circles 2 to 20", Figure::MixedCircle, 40),
             ("triangle 32", Figure::Triangle, 32),
             ("sprite 32", Figure::Sprite, 32),
         ];
@@ -56,23 +60,29 @@ impl Work {
     }
 
     fn new(name: String, figure: Figure, side: i32, count: usize, alpha: u8) -> Self {
-        let mut random = Random::new(1);
+        let (mut random, mut fractions) = (Random::new(1), Random::new(2));
         let item = |_| {
             let at = point_in(&mut random, Size::new(FRAME.width - side, FRAME.height - side));
             let corners = [(); 3].map(|()| at + point_in(&mut random, Size::new(side + 1, side + 1)));
-            Item { at, corners, color: Color::hex(random.int(0..1 << 24) as u32).with_alpha(alpha) }
+            let (half, mut any) = (side as f32 / 2.0, |range| fractions.float(range));
+            let middle = Vec2::from(at) + Vec2::new(half, half);
+            let circle = match figure {
+                Figure::MixedCircle => Circle::new(middle + Vec2::new(any(0.0..1.0), any(0.0..1.0)), any(2.0..half)),
+                _ => Circle::new(middle, half),
+            };
+            Item { at, corners, circle, color: Color::hex(random.int(0..1 << 24) as u32).with_alpha(alpha) }
         };
         Self { name, figure, side, items: (0..count).map(item).collect(), sprite: round_sprite(side) }
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        let (side, middle) = (self.side, Point::new(self.side / 2, self.side / 2));
+        let side = self.side;
         canvas.batch(|batch| {
             batch.clear(Color::BLACK);
-            for &Item { at, color, corners } in &self.items {
+            for &Item { at, color, corners, circle } in &self.items {
                 match self.figure {
                     Figure::Rect => batch.draw(Rect::new(at, (side, side)), color),
-                    Figure::Circle => batch.draw(Circle::new(at + middle, middle.x as f32), color),
+                    Figure::Circle | Figure::MixedCircle => batch.draw(circle, color),
                     Figure::Triangle => batch.draw(Triangle::new(corners), color),
                     Figure::Sprite => batch.blit(&self.sprite, at),
                 }
@@ -88,10 +98,10 @@ impl Work {
     pub fn tiny_skia(&self) -> impl Fn(&mut [u8]) {
         let (side, still) = (self.side as f32, skia::Transform::identity());
         let path = |item: &Item| {
-            let (Vec2 { x, y }, [a, b, c]) = (item.at.into(), item.corners.map(Vec2::from));
+            let (Circle { center, radius }, [a, b, c]) = (item.circle, item.corners.map(Vec2::from));
             let mut path = skia::PathBuilder::new();
-            if self.figure == Figure::Circle {
-                path.push_circle(x + side / 2.0, y + side / 2.0, side / 2.0);
+            if self.figure != Figure::Triangle {
+                path.push_circle(center.x, center.y, radius);
             } else {
                 path.move_to(a.x, a.y);
                 path.line_to(b.x, b.y);
@@ -128,7 +138,7 @@ impl Work {
         let allowed = match self.figure {
             Figure::Rect | Figure::Sprite => 0.0,
             Figure::Circle => 0.05,
-            Figure::Triangle => 0.3,
+            Figure::MixedCircle | Figure::Triangle => 0.3,
         };
         assert!(share <= allowed, "{}: {:.1}% of {peer}'s pixels differ", self.name, share * 100.0);
     }

@@ -23,7 +23,7 @@ VIEW = 400
 
 class Cars:
     def __init__(self, level: str | PathLike[str] | World, count: int, beams: int, fov: float, radius: int | None):
-        world = level.copy() if isinstance(level, World) else World.open(level, view=_view_of(level))
+        world = (level if isinstance(level, World) else World.open(level, view=_view_of(level))).without_rules()
         if not world.movers:
             raise Error("the level needs a mover, since the cars start in the space where the first one is")
         x, y, width, height = world.movers[0].rect

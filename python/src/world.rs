@@ -384,6 +384,18 @@ impl World {
         self.clone()
     }
 
+    /// A copy with its scenery and movers alone: no rules, counters or built-in game.
+    fn without_rules(&self, py: Python) -> Result<Self> {
+        let blank = convert::scene(toml::toml! { size = [1, 1] });
+        detached(py, || {
+            Self::start(0, |random| {
+                let mut scene = blank.load(random)?;
+                (scene.world, scene.map) = (self.inner().clone(), self.scene().and_then(|own| own.map));
+                Ok(pp::AnyGame::new(scene))
+            })
+        })
+    }
+
     fn __copy__(&self) -> Self {
         self.clone()
     }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr::null;
 
 use libloading::Library;
-use pixelprobe::{Color, Point, Rect, Size, Sprite};
+use pixelprobe::{Circle, Color, Point, Rect, Size, Sprite};
 
 /// Every Blend2D object is this much opaque memory.
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub struct Image {
 const PREMULTIPLIED: u32 = 1;
 const ALPHA_ONLY: u32 = 3;
 const READ_WRITE: u32 = 3;
+const CIRCLE: u32 = 5;
 const TRIANGLE: u32 = 12;
 const SYNC: u32 = 0x8000_0000;
 
@@ -123,6 +124,11 @@ impl Context<'_> {
     pub fn triangle(&mut self, corners: [Point; 3], color: Color) {
         let corners = corners.map(|corner| [corner.x.into(), corner.y.into()]);
         call!(self.api.fill_geometry, &mut self.object, TRIANGLE, &corners, word(color));
+    }
+
+    pub fn circle(&mut self, Circle { center, radius }: Circle, color: Color) {
+        let numbers = [[center.x.into(), center.y.into()], [radius.into(), 0.0], [0.0; 2]];
+        call!(self.api.fill_geometry, &mut self.object, CIRCLE, &numbers, word(color));
     }
 
     pub fn stamp(&mut self, at: Point, mask: &Image, color: Color) {

@@ -35,6 +35,9 @@ const GROUPS: [(&str, Group); 10] = [
     ("frame", crowd::frame),
 ];
 
+/// The frames that are covered ten times or more, where pixelprobe gains by skipping what is hidden.
+const OVERDRAWN: [&str; 3] = ["rect 256", "rect 256 alpha", "circle 30"];
+
 /// Where `run` has put the peers that are not crates.
 fn vendor() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("target/vendor")
@@ -65,7 +68,7 @@ fn main() {
         run(&mut |work, times| {
             let (ours, peers) = (times[0].1, at_their_best(&times[1..]));
             let (peer, theirs) = peers[0];
-            ratios.push(theirs / ours);
+            ratios.push((OVERDRAWN.contains(&work), theirs / ours));
             if json {
                 return println!(
                     r#"{{"group":"{group}","work":"{work}","ours_ms":{ours},"peer":"{peer}","peer_ms":{theirs}}}"#
@@ -81,8 +84,11 @@ fn main() {
             );
         });
         if group == "raster" && !json {
-            let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-            println!("| raster | geometric mean | | | {mean:.1}× | |");
+            for (name, takes_all) in [("geometric mean", true), ("the same without heavy overdraw", false)] {
+                let taken: Vec<f64> = ratios.iter().filter(|row| takes_all || !row.0).map(|row| row.1).collect();
+                let mean = taken.iter().product::<f64>().powf(1.0 / taken.len() as f64);
+                println!("| raster | {name} | | | {mean:.1}× | |");
+            }
         }
     }
 }

@@ -5,8 +5,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use pixelprobe::{Canvas, Color, Point, Silhouette, World};
 
-use crate::shared::worlds::STRIDE;
-use crate::terrain::hole_at;
+use crate::terrain::{hole_at, steps_in};
 use crate::vendor;
 
 pub struct Pygame {
@@ -30,7 +29,8 @@ impl Pygame {
 
         let numbers = |(body, motion): &(Silhouette, Point)| {
             let (at, hole) = (body.position(), pixelprobe::Shape::from(hole_at(body)).bounds());
-            [at.x, at.y, motion.x.signum(), motion.y.signum(), STRIDE, hole.left, hole.top]
+            let steps = steps_in(*motion);
+            [at.x, at.y, (motion.x << 16) / steps, (motion.y << 16) / steps, steps, hole.left, hole.top]
         };
         writeln!(process.stdin.as_ref().unwrap(), "{:?}", moves.iter().map(numbers).collect::<Vec<_>>()).unwrap();
         Self { answers: BufReader::new(process.stdout.take().unwrap()), process }

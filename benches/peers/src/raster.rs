@@ -28,10 +28,11 @@ pub fn run(report: &mut Report) {
         runners.extend(contexts.iter_mut().map(|context| {
             Runner::new("Blend2D", || {
                 context.draw_frame(|context| {
-                    for &Item { at, color, corners } in &work.items {
+                    for &Item { at, color, corners, circle } in &work.items {
                         match work.figure {
                             Figure::Rect => context.square(at, work.side, color),
                             Figure::Circle => context.stamp(at, &mask, color),
+                            Figure::MixedCircle => context.circle(circle, color),
                             Figure::Triangle => context.triangle(corners, color),
                             Figure::Sprite => context.blit(at, &sprite),
                         }
@@ -57,7 +58,10 @@ fn vello(work: &Work, workers: usize) -> impl FnMut(&mut [u8]) {
     let point = |at: Point| kurbo::Point::new(at.x.into(), at.y.into());
     let square = move |at| kurbo::Rect::from_origin_size(point(at), (side, side));
     let path = |item: &Item| match work.figure {
-        Figure::Circle => kurbo::Circle::new(square(item.at).center(), side / 2.0).to_path(0.1),
+        Figure::Circle | Figure::MixedCircle => {
+            let pixelprobe::Circle { center, radius } = item.circle;
+            kurbo::Circle::new((center.x, center.y), radius.into()).to_path(0.1)
+        }
         _ => kurbo::Triangle::new(point(item.corners[0]), point(item.corners[1]), point(item.corners[2])).to_path(0.1),
     };
     let paths: Vec<BezPath> = work.items.iter().map(path).collect();
@@ -70,7 +74,7 @@ fn vello(work: &Work, workers: usize) -> impl FnMut(&mut [u8]) {
         context.reset();
         context.set_paint(AlphaColor::from_rgb8(0, 0, 0));
         context.fill_rect(&kurbo::Rect::new(0.0, 0.0, width.into(), height.into()));
-        context.set_aliasing_threshold(matches!(work.figure, Figure::Circle | Figure::Triangle).then_some(128));
+        context.set_aliasing_threshold((!matches!(work.figure, Figure::Rect | Figure::Sprite)).then_some(128));
         for (&Item { at, color, .. }, path) in work.items.iter().zip(&paths) {
             if work.figure == Figure::Sprite {
                 context.set_paint(sprite.clone());
@@ -80,7 +84,7 @@ fn vello(work: &Work, workers: usize) -> impl FnMut(&mut [u8]) {
             }
             match work.figure {
                 Figure::Rect | Figure::Sprite => context.fill_rect(&square(at)),
-                Figure::Circle | Figure::Triangle => context.fill_path(path),
+                _ => context.fill_path(path),
             }
         }
         context.flush();

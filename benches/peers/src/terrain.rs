@@ -14,18 +14,20 @@ pub fn hole_at(body: &Silhouette) -> Circle {
     Circle::new(body.bounds().center(), 30.0)
 }
 
+/// pygame-ce is given diagonal steps, so it takes as many as the longer axis has pixels.
+pub fn steps_in(motion: Point) -> i32 {
+    motion.x.abs().max(motion.y.abs())
+}
+
 fn free_steps(world: &World, (body, motion): &(Silhouette, Point)) -> i32 {
-    steps_made(world.probe().sweep(body, *motion).remaining)
+    steps_in(*motion - world.probe().sweep(body, *motion).remaining)
 }
 
-fn steps_made(remaining: Point) -> i32 {
-    STRIDE - remaining.x.abs() - remaining.y.abs()
-}
-
-fn agreeing(mut pygame: Pygame, steps: i32) -> Runner<'static> {
+/// On a slant the two take other pixels of the same line, so they may differ by a `share`.
+fn agreeing(mut pygame: Pygame, steps: i32, share: f32) -> Runner<'static> {
     Runner::self_timed("pygame-ce", move || {
         let (ms, theirs) = pygame.run();
-        assert_eq!(theirs, steps, "pygame-ce stopped somewhere else");
+        assert!((theirs - steps).abs() as f32 <= share * steps as f32, "pygame-ce made {theirs} steps, not {steps}");
         ms
     })
 }
@@ -43,14 +45,27 @@ pub fn sweep(report: &mut Report) {
 pub fn canvas(report: &mut Report) {
     let world = terrain();
     let probe = world.scenery().probe(GROUND);
-    race_sweeps(&world, |(body, motion)| steps_made(probe.sweep(body, *motion).remaining), report);
+    race_sweeps(&world, |(body, motion)| steps_in(*motion - probe.sweep(body, *motion).remaining), report);
+}
+
+/// Sweeps that start free and stay clear of the edge. Some hit and some miss.
+fn slanted_moves(world: &World, count: usize) -> Vec<(Silhouette, Point)> {
+    let (sprite, mut random) = (round_sprite(32), Random::new(3));
+    let one = || {
+        let at = point_in(&mut random, Size::new(FRAME.width - 232, FRAME.height - 232)) + Point::new(100, 100);
+        (sprite.at(at), (Vec2::from_degrees(random.float(0.0..360.0)) * random.float(2.0..100.0)).round())
+    };
+    std::iter::repeat_with(one).filter(|(body, _)| world.things_in(body).is_empty()).take(count).collect()
 }
 
 fn race_sweeps(world: &World, free_steps: impl Fn(&(Silhouette, Point)) -> i32, report: &mut Report) {
-    for (name, hit) in [("miss", false), ("hit", true)] {
-        let moves = moves(world, hit, 10_000);
+    for (name, moves, share) in [
+        ("16 along an axis, miss", moves(world, false, 10_000), 0.0),
+        ("16 along an axis, hit", moves(world, true, 10_000), 0.0),
+        ("2 to 100 at any angle", slanted_moves(world, 10_000), 0.01),
+    ] {
         let ours = || moves.iter().map(&free_steps).sum::<i32>();
-        let times = race([Runner::new("ours", ours), agreeing(Pygame::start("sweep", world, &moves), ours())]);
+        let times = race([Runner::new("ours", ours), agreeing(Pygame::start("sweep", world, &moves), ours(), share)]);
         report(name, each(moves.len(), times));
     }
 }
@@ -86,6 +101,6 @@ pub fn carve(report: &mut Report) {
     let mut fill = |filled| time(|| cells.iter().for_each(|&at| _ = voxels.set_voxel(cell(at), filled)));
     let parry = Runner::self_timed("parry2d", || (fill(true), fill(false)).1);
 
-    let times = race([Runner::self_timed("ours", || ours().0), agreeing(pygame, steps), parry]);
+    let times = race([Runner::self_timed("ours", || ours().0), agreeing(pygame, steps, 0.0), parry]);
     report("hole 30", each(moves.len(), times));
 }
