@@ -71,17 +71,19 @@ class Cars:
         """Takes a row of steering and throttle for each car, and returns their rewards and which have crashed."""
         if actions.shape != (len(self.poses), 2) or not np.isfinite(actions).all():
             raise Error(f"a car's action is two finite numbers, steering and throttle, not {actions}")
-        steering, throttle = actions.clip(-1, 1).T
-        speed = throttle * (TOP_SPEED * self.radius)
-        heading = self.poses[:, 2] = (self.poses[:, 2] + steering * throttle * (TOP_SPEED / TURNING_RADIUS)) % (
-            2 * np.pi
-        )
-        velocities = np.array([speed * np.cos(heading), speed * np.sin(heading)]).T
-        self.world.velocities = velocities
+        steering, throttle = np.minimum(np.maximum(actions, -1), 1).T
+        heading = self.poses[:, 2]
+        heading += steering * throttle * (TOP_SPEED / TURNING_RADIUS)
+        heading %= 2 * np.pi
+        # As complex numbers, a car's x and y take one NumPy call and not two.
+        velocities = np.exp(heading * 1j) * (throttle * (TOP_SPEED * self.radius))
+        self.world.velocities = velocities.view(np.float32).reshape(-1, 2)
         self.world.advance()
         self.poses[:, :2] = self.world.positions + self.radius
-        crashed = np.asarray(velocities.any(axis=1) & ~self.world.velocities.any(axis=1))
-        return np.where(crashed, np.float32(-CRASH_PENALTY), throttle * (1 - np.abs(steering) / 2)), crashed
+        crashed = self.world.velocities.view(np.complex64)[:, 0] != velocities
+        rewards = throttle * (1 - np.abs(steering) / 2)
+        rewards[crashed] = -CRASH_PENALTY
+        return rewards, crashed
 
     def observe(self) -> Floats:
         ranges = self.world.scan(self.poses, beams=self.beams, fov=self.fov, reach=self.reach)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pixelprobe as pp;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBool, PyDict, PyInt, PyString};
+use pyo3::types::{IntoPyDict, PyBool, PyDict, PyInt, PyString, PyTuple};
 
 pyo3::create_exception!(pixelprobe, Error, PyValueError, "Input that pixelprobe cannot take. The text says why.");
 
@@ -59,7 +59,20 @@ impl<const N: usize> FromPyObject<'_, '_> for Numbers<N> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let numbers: [f32; N] = value.extract()?;
+        // A tuple's items are read several times as fast as those of any other sequence.
+        let mut numbers = [0.0; N];
+        match value.cast_exact::<PyTuple>() {
+            Ok(tuple) if tuple.len() == N => {
+                for (number, item) in numbers.iter_mut().zip(tuple.iter_borrowed()) {
+                    *number = if item.is_exact_instance_of::<PyInt>() {
+                        item.extract::<i64>()? as f32
+                    } else {
+                        item.extract()?
+                    };
+                }
+            }
+            _ => numbers = value.extract::<[f32; N]>()?,
+        }
         if numbers.iter().all(|number| number.is_finite()) {
             Ok(Self(numbers))
         } else {

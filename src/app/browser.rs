@@ -8,9 +8,10 @@ use super::live::inspector::{Inspector, Screen};
 use super::live::timeline::Timeline;
 use super::live::{LiveRun, Outlet};
 use super::readout::{write_end, write_tick};
-use super::screen::shown_area;
+use super::screen::{draw_flat, shown_area};
 use super::{AnyGame, App, Format, Game, Options, Run};
 use crate::base::{Point, Rect, Result, Size, Vec2};
+use crate::raster::Canvas;
 use crate::world::World;
 
 /// How many bytes of the latest readouts a frame hands over.
@@ -68,7 +69,9 @@ pub struct Stage {
     /// The run before its first tick.
     start: Run<AnyGame>,
     inspector: Inspector,
+    /// The picture with marks, and without.
     screen: Screen,
+    view: Canvas<'static>,
 }
 
 impl std::fmt::Debug for Stage {
@@ -103,7 +106,13 @@ impl Stage {
     /// Begins to play a run.
     pub fn new(run: Run<AnyGame>) -> Result<Self> {
         let inspector = Inspector::new(run.game.world())?;
-        Ok(Self { live: LiveRun::new(run.clone(), None), start: run, inspector, screen: Screen::default() })
+        Ok(Self {
+            live: LiveRun::new(run.clone(), None),
+            start: run,
+            inspector,
+            screen: Screen::default(),
+            view: Canvas::new((1, 1))?,
+        })
     }
 
     /// The game as it stands.
@@ -210,7 +219,12 @@ impl Stage {
     /// Shows the picture for a canvas that is so many device pixels wide. Without marks, the browser does the scaling.
     pub fn draw(&mut self, host: &Host, width: i32) -> Result<(), JsError> {
         let shown = self.shown().size();
-        let width = if self.inspector.enabled { width.clamp(1, 4096) } else { shown.width };
+        if !self.inspector.enabled {
+            draw_flat(&self.live.timeline.run, self.shown(), &mut self.view)?;
+            host.show(Clamped(&self.view.bytes()), shown.width, shown.height);
+            return Ok(());
+        }
+        let width = width.clamp(1, 4096);
         let window = Size::new(
             width,
             (i64::from(width) * i64::from(shown.height) / i64::from(shown.width)).clamp(1, 8192) as i32,

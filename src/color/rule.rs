@@ -88,6 +88,12 @@ impl Palette {
         Self { paper: Some(paper.opaque()), ..self }
     }
 
+    /// Whether a pixel is transparent or paper, so that no rule need be tried.
+    #[inline(always)]
+    pub(crate) fn is_empty_pixel(&self, pixel: Color) -> bool {
+        !pixel.is_solid() || self.paper == Some(pixel.opaque())
+    }
+
     /// The index of the rule that `pixel` belongs to. Of several that match, the nearest in colour
     /// wins, then the first; [`Rule::Any`] comes last.
     #[inline(always)]

@@ -74,7 +74,13 @@ impl FrameView<'_> {
 
 impl<'a> Probe<'a> {
     fn new(source: Source<'a>, palette: Palette) -> Self {
-        Self { source, sieve: Sieve::new(&palette), palette, edge: Some(Obstacle::Edge), finds_normals: true }
+        Self {
+            source,
+            sieve: Sieve::new(&palette, source.sifted_order()),
+            palette,
+            edge: Some(Obstacle::Edge),
+            finds_normals: true,
+        }
     }
 
     /// The same probe, for which the edge does not block.
@@ -151,7 +157,7 @@ impl<'a> Probe<'a> {
     #[inline(always)]
     fn seen(&self, at: Point) -> Option<Seen<Obstacle>> {
         let color = self.source.pixel(at);
-        if !self.sieve.passes(color) {
+        if self.palette.is_empty_pixel(color) {
             return None;
         }
         self.palette.classify(color).map(|rule| Seen { with: Obstacle::Rule(rule), at, color })

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Source;
-use super::ink::{ALPHA, from_pixels, padded_rows};
+use super::ink::{from_pixels, padded_rows};
+use super::{ChannelOrder, Source};
 use crate::base::simd::*;
 use crate::base::{Point, Rect, parallel};
 use crate::color::{Color, Palette, Rule};
@@ -21,21 +21,24 @@ pub(crate) struct Sieve {
     ranges: SmallVec<[u32; 2], 4>,
     /// The paper with its alpha bits set, or zero, which no pixel with its alpha bits set equals.
     paper: u32,
+    /// The alpha bits, and the same again if they mean nothing.
+    alpha: u32,
+    padding: u32,
 }
 
 impl Sieve {
+    /// Putting the few ranges in the `order` of the pixels saves decoding each of those.
     #[inline]
-    pub fn new(palette: &Palette) -> Self {
+    pub fn new(palette: &Palette, order: ChannelOrder) -> Self {
         // "Any" takes in every other range.
         let rules = if palette.rules.contains(&Rule::Any) { &[Rule::Any] } else { &palette.rules[..] };
-        let ranges = rules.iter().map(|rule| rule.range().map(|end| end.word())).collect();
-        Self { ranges, paper: palette.paper.map_or(0, |paper| paper.word()) }
-    }
-
-    /// A quick test that fails only for pixels that no rule matches.
-    #[inline(always)]
-    pub fn passes(&self, pixel: Color) -> bool {
-        pixel.is_solid() && pixel.opaque().word() != self.paper
+        let alpha = order.encode(Color::BLACK);
+        let padding = if order.has_alpha() { 0 } else { alpha };
+        let ranges = rules.iter().map(|rule| {
+            let [lowest, highest] = rule.range().map(|end| order.encode(end));
+            [lowest & !padding, highest | padding]
+        });
+        Self { ranges: ranges.collect(), paper: palette.paper.map_or(0, |paper| order.encode(paper)), alpha, padding }
     }
 
     /// Which pixels match in one vector's width of `rows`. Bit 0 is the band's first row.
@@ -65,7 +68,7 @@ impl Sieve {
                 let matched = if self.paper == 0 {
                     clamped.simd_eq(pixels)
                 } else {
-                    clamped.simd_eq(pixels) & !(pixels | ALPHA).simd_eq(paper)
+                    clamped.simd_eq(pixels) & !(pixels | self.alpha).simd_eq(paper)
                 };
                 found |= matched.select(bit, splat(simd, 0));
                 (bit, start) = (bit + bit, start + stride);
@@ -80,7 +83,7 @@ impl Sieve {
         let (mut least, mut most): (S::u8s, S::u8s) = (splat(simd, u32::MAX).bitcast(), splat(simd, 0).bitcast());
         for start in (0..=pixels.len() - lanes::<S>() as usize).step_by(stride) {
             let row = from_pixels(simd, &pixels[start..][..lanes::<S>() as usize]);
-            let is_empty = (row | ALPHA).simd_eq(self.paper) | (row & ALPHA).simd_eq(0);
+            let is_empty = (row | self.alpha).simd_eq(self.paper) | ((row | self.padding) & self.alpha).simd_eq(0);
             least = least.min(is_empty.select(splat(simd, u32::MAX), row).bitcast::<S::u8s>());
             most = most.max(is_empty.select(splat(simd, 0), row).bitcast::<S::u8s>());
         }
@@ -120,6 +123,10 @@ impl Source<'_> {
             Self::Canvas(canvas) => {
                 let stride = canvas.size().width as usize;
                 (&canvas.storage.band((top / TILE_ROWS) as usize)[first * stride + x as usize..], stride)
+            }
+            Self::View(view) if let Some((words, stride)) = view.words() => {
+                let band = &words[top as usize * stride..words.len().min((top + TILE_ROWS) as usize * stride)];
+                (&band[first * stride + x as usize..], stride)
             }
             Self::View(view) => {
                 decoded = [[Color::TRANSPARENT; MAX_LANES]; TILE_ROWS as usize];

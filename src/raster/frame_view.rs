@@ -31,19 +31,36 @@ impl ChannelOrder {
         if matches!(self, Self::Rgb | Self::Bgr) { 3 } else { 4 }
     }
 
+    /// Where red, green, blue and alpha are in a little-endian word, and the alpha of an order that has none.
+    #[inline(always)]
+    fn layout(self) -> ([u32; 4], u32) {
+        match self {
+            Self::Rgba => ([0, 8, 16, 24], 0),
+            Self::Bgra => ([16, 8, 0, 24], 0),
+            Self::Argb => ([8, 16, 24, 0], 0),
+            Self::Abgr => ([24, 16, 8, 0], 0),
+            Self::Rgbx | Self::Rgb => ([0, 8, 16, 24], 255),
+            Self::Bgrx | Self::Bgr => ([16, 8, 0, 24], 255),
+            Self::Xrgb => ([8, 16, 24, 0], 255),
+            Self::Xbgr => ([24, 16, 8, 0], 255),
+        }
+    }
+
+    pub(super) fn has_alpha(self) -> bool {
+        self.layout().1 == 0
+    }
+
+    /// The word that a pixel of this colour is in memory.
+    #[inline(always)]
+    pub(super) fn encode(self, color: Color) -> u32 {
+        let channels = <[u8; 4]>::from(color).into_iter().zip(self.layout().0);
+        channels.fold(0, |word, (value, shift)| word | u32::from(value) << shift).to_le()
+    }
+
     /// Takes shifts alone, so that a loop over pixels becomes vector code.
     #[inline(always)]
     fn decode(self, bytes: [u8; 4]) -> Color {
-        let (red, green, blue, alpha, opaque) = match self {
-            Self::Rgba => (0, 8, 16, 24, 0),
-            Self::Bgra => (16, 8, 0, 24, 0),
-            Self::Argb => (8, 16, 24, 0, 0),
-            Self::Abgr => (24, 16, 8, 0, 0),
-            Self::Rgbx | Self::Rgb => (0, 8, 16, 0, 255),
-            Self::Bgrx | Self::Bgr => (16, 8, 0, 0, 255),
-            Self::Xrgb => (8, 16, 24, 0, 255),
-            Self::Xbgr => (24, 16, 8, 0, 255),
-        };
+        let ([red, green, blue, alpha], opaque) = self.layout();
         let channel = |shift: u32| u32::from_le_bytes(bytes) >> shift & 255;
         (channel(red) | channel(green) << 8 | channel(blue) << 16 | (channel(alpha) | opaque) << 24)
             .to_le_bytes()
@@ -123,6 +140,13 @@ impl<'a> FrameView<'a> {
         color[0]
     }
 
+    /// Its pixels, undecoded, and how many of them apart its rows begin. They must be whole words.
+    #[inline(always)]
+    pub(super) fn words(&self) -> Option<(&'a [Color], usize)> {
+        let words = bytemuck::try_cast_slice(&self.bytes[..self.bytes.len() & !3]).ok()?;
+        (self.order.bytes() == 4 && self.stride.is_multiple_of(4)).then_some((words, self.stride / 4))
+    }
+
     /// Reads to the right from a pixel in bounds, until `colors` is full or the row ends.
     #[inline(always)]
     pub(super) fn read(&self, from: Point, colors: &mut [Color]) {
@@ -145,6 +169,15 @@ pub(crate) enum Source<'a> {
 }
 
 impl Source<'_> {
+    /// The order of the channels that a sieve is given. Where pixels cannot be read as they lie, they are decoded first.
+    #[inline(always)]
+    pub fn sifted_order(self) -> ChannelOrder {
+        match self {
+            Self::View(view) if view.words().is_some() => view.order,
+            _ => ChannelOrder::Rgba,
+        }
+    }
+
     #[inline(always)]
     pub fn bounds(self) -> Rect {
         match self {

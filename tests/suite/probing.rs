@@ -114,11 +114,13 @@ fn a_ray_sees_exactly_as_far_as_it_reaches() {
 #[test]
 fn a_view_in_any_order_and_stride_is_probed_as_a_canvas_is() -> Result<()> {
     use ChannelOrder::*;
-    for (seed, order) in (0..).zip([Rgba, Bgra, Argb, Abgr, Rgbx, Bgrx, Xrgb, Xbgr, Rgb, Bgr].repeat(3)) {
+    for (seed, order) in (0..).zip([Rgba, Bgra, Argb, Abgr, Rgbx, Bgrx, Xrgb, Xbgr, Rgb, Bgr].repeat(12)) {
         let (mut random, letters) = (Random::new(seed), format!("{order:?}").to_lowercase());
         let size = Size::new(random.int(1..200), random.int(1..120));
-        let (mut canvas, palette) = terrain(&mut random, size);
-        let stride = size.width as usize * letters.len() + random.int(0..7) as usize;
+        let (mut canvas, mut palette) = terrain(&mut random, size);
+        // Many rules are sifted another way than few, and so are rows that are not whole words apart.
+        palette.rules.extend((0..random.int(0..2) * 7).map(|n| Rule::Color(Color::rgb(254 - n as u8, 255, 0))));
+        let stride = size.width as usize * letters.len() + [0, 4, 12, 1, 6][random.int(0..5) as usize];
         let mut bytes = vec![0xFF; stride * (size.height as usize - 1) + size.width as usize * letters.len()];
         for at in canvas.bounds().points() {
             let color = canvas.pixel(at);

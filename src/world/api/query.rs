@@ -92,7 +92,8 @@ impl World {
     /// Whether something is drawn at a point that is no material.
     #[cfg(feature = "window")]
     pub(crate) fn is_decoration(&self, point: Point) -> bool {
-        self.state.scenery.sieve.passes(self.state.scenery.canvas.pixel(point)) && self.material_at(point).is_none()
+        !self.state.scenery.palette.is_empty_pixel(self.state.scenery.canvas.pixel(point))
+            && self.material_at(point).is_none()
     }
 
     /// Whether a mover could be put `at` a place without being in anything that blocks it.

@@ -14,7 +14,7 @@ use crate::base::simd::set_bits;
 use crate::base::{Point, Rect};
 use crate::color::{Color, Palette};
 use crate::probe::Seen;
-use crate::raster::{Batch, Canvas, Damage, Paint, Sieve, Source};
+use crate::raster::{Batch, Canvas, ChannelOrder, Damage, Paint, Sieve, Source};
 use crate::shape::{Bits, Mask, Placed, Shape, SharedMask, TILE_ROWS};
 use crate::world::material::Material;
 use crate::world::thing::MaterialId;
@@ -51,7 +51,7 @@ impl Scenery {
             art: None,
             background: Color::TRANSPARENT,
             materials: Vec::new(),
-            sieve: Sieve::new(&palette),
+            sieve: Sieve::new(&palette, ChannelOrder::Rgba),
             palette,
             solid: SharedMask::new(size),
             tiles: Tiles::new(size),
@@ -69,7 +69,7 @@ impl Scenery {
     /// Reads all of it again, after a change to the materials or the paper.
     pub fn reclassify(&mut self) {
         self.palette.rules = self.materials.iter().map(|material| material.rule).collect();
-        self.sieve = Sieve::new(&self.palette);
+        self.sieve = Sieve::new(&self.palette, ChannelOrder::Rgba);
         if !self.materials.is_empty() {
             let parts: Changed = self.canvas.drawn_parts().collect();
             parts.into_iter().for_each(|area| self.reindex(area));
