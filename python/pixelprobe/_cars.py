@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pixelprobe._core import Error, World
+from pixelprobe._core import Error, Map, World
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+Level = str | PathLike[str] | World | Map
 
 # Lengths are in radii of the car, so that it drives alike on a map of any resolution.
 TOP_SPEED = 0.5
@@ -22,7 +23,10 @@ VIEW = 400
 
 
 class Cars:
-    def __init__(self, level: str | PathLike[str] | World, count: int, beams: int, fov: float, radius: int | None):
+    def __init__(self, level: Level, count: int, beams: int, fov: float, radius: int | None):
+        if radius is not None and radius < 1:
+            raise Error(f"a car's radius is 1 pixel or more, not {radius}")
+        level = level.world if isinstance(level, Map) else level
         world = (level if isinstance(level, World) else World.open(level, view=_view_of(level))).without_rules()
         if not world.movers:
             raise Error("the level needs a mover, since the cars start in the space where the first one is")

@@ -100,7 +100,7 @@ class Probe:
     def __new__(
         cls,
         frame: _Frame,
-        colors: _Color | list[_Color],
+        colors: _Color | Sequence[_Color],
         *,
         tolerance: int = 0,
         background: _Color | None = None,

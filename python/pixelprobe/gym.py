@@ -3,7 +3,6 @@
 Importing this module registers `pixelprobe/LidarCar-v0`, for `gymnasium.make` and `gymnasium.make_vec`.
 """
 
-from os import PathLike
 from typing import Any
 
 import gymnasium
@@ -13,16 +12,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from pixelprobe._cars import Cars, Flags, Floats
-from pixelprobe._core import World
+from pixelprobe._cars import Cars, Flags, Floats, Level
 
 Info = dict[str, Any]
-Level = str | PathLike[str] | World
 EPISODE_STEPS = 1000
 
 
 class LidarCarEnv(gymnasium.Env[Floats, Floats]):
-    """One car. `level` is whatever `World.open` takes, or a world.
+    """One car. `level` is whatever `World.open` takes, a world or a map.
 
     An action is steering and throttle, from -1 to 1. An observation is each beam's range as a share of the reach. The
     reward is the throttle, less up to half for steering, and a crash gives -10 and ends the episode. `info["pose"]` is
@@ -70,7 +67,7 @@ class LidarCarVectorEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
         beams: int = 64,
         fov: float = 4.7,
         radius: int | None = None,
-        max_episode_steps: int = EPISODE_STEPS,
+        max_episode_steps: int | None = EPISODE_STEPS,
         render_mode: str | None = None,
     ):
         self._cars = Cars(level, num_envs, beams, fov, radius)
@@ -92,7 +89,7 @@ class LidarCarVectorEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
         if len(ended := np.flatnonzero(self._has_ended)) > 0:
             self._cars.restart(ended, self.np_random)
             rewards[ended], crashed[ended], self._steps[ended] = 0, False, 0
-        truncated = self._steps >= self.max_episode_steps
+        truncated = self._steps >= (self.max_episode_steps or np.inf)
         self._has_ended = crashed | truncated
         return self._cars.observe(), rewards, crashed, truncated, self._info()
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pixelprobe as pp;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBool, PyDict, PyInt, PyString, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyTuple};
 
 pyo3::create_exception!(pixelprobe, Error, PyValueError, "Input that pixelprobe cannot take. The text says why.");
 
@@ -93,9 +93,12 @@ impl Pair {
 }
 
 impl Numbers<4> {
-    pub fn rect(self) -> pp::Rect {
+    pub fn rect(self) -> Result<pp::Rect> {
         let [x, y, width, height] = self.0.map(|number| number.floor() as i32);
-        pp::Rect::new((x, y), (width, height))
+        if width < 0 || height < 0 {
+            return refuse(format!("a rectangle cannot be {width}×{height}"));
+        }
+        Ok(pp::Rect::new((x, y), (width, height)))
     }
 }
 
@@ -156,7 +159,7 @@ pub fn shape(keys: Option<&Bound<PyDict>>) -> Result<pp::Shape> {
     let mut shapes = keys.iter().filter(|(name, _)| width.is_none() || name.ne("width").unwrap_or(true));
     let (Some((name, value)), None) = (shapes.next(), shapes.next()) else { return Err(usage()) };
     Ok(match &*name.str()?.to_cow()? {
-        "rect" => value.extract::<Numbers<4>>()?.rect().into(),
+        "rect" => value.extract::<Numbers<4>>()?.rect()?.into(),
         "circle" => value.extract().map(|Numbers([x, y, radius])| pp::Circle::new((x, y), radius))?.into(),
         "ellipse" => {
             value.extract().map(|Numbers([x, y, across, down])| pp::Ellipse::new((x, y), (across, down)))?.into()
@@ -211,12 +214,12 @@ fn toml_value(value: &Bound<PyAny>, depth: usize) -> Result<toml::Value> {
         return refuse("an argument is nested too deeply");
     } else if let Ok(keys) = value.cast::<PyDict>() {
         table(keys, depth)?.into()
-    } else if value.is_instance_of::<PyBool>() {
-        value.is_truthy()?.into()
-    } else if value.is_instance_of::<PyInt>() {
+    } else if value.is_exact_instance_of::<PyInt>() {
         value.extract::<i64>()?.into()
     } else if let Ok(path) = value.extract::<PathBuf>() {
         path.to_string_lossy().into_owned().into()
+    } else if let Ok(switch) = value.extract::<bool>() {
+        switch.into()
     } else if let Ok(items) = value.try_iter() {
         items.map(|item| toml_value(&item?, depth + 1)).collect::<Result<Vec<_>>>()?.into()
     } else {

@@ -5,6 +5,7 @@ use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::convert::{self, Result, refuse};
 
@@ -32,6 +33,13 @@ impl Frame {
         let frame = Self { object: object.clone().unbind(), layout };
         frame.read(object.py(), |_| ())?;
         Ok(frame)
+    }
+
+    /// A colour as the frame's own library means it: pygame's green, grey and purple are not those of CSS.
+    pub fn own_color<'py>(&self, color: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
+        let is_named = matches!(self.layout, Layout::Surface(..)) && color.is_instance_of::<PyString>();
+        let from_pygame = || color.py().import("pygame")?.call_method1("Color", (color,));
+        is_named.then(|| from_pygame().ok()).flatten().unwrap_or_else(|| color.clone())
     }
 
     pub fn object(&self) -> &Py<PyAny> {
@@ -118,7 +126,10 @@ impl Rows {
 
     fn of_array(buffer: &PyUntypedBuffer, is_blue_first: bool) -> Result<Self> {
         if buffer.format() != c"B" {
-            return refuse(format!("a frame's dtype must be uint8, not that of format {:?}", buffer.format()));
+            return refuse(format!(
+                "a frame is a surface or an array of uint8, and this has items of format {:?}",
+                buffer.format()
+            ));
         }
         let (&[height, width, pixel @ (3 | 4)], &[stride, step, channel]) = (buffer.shape(), buffer.strides()) else {
             return refuse(format!("a frame's shape must be (height, width, 3 or 4), not {:?}", buffer.shape()));

@@ -2,7 +2,7 @@
 
 use pixelprobe as pp;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::convert::{self, Color, Numbers, Pair, Result, refuse, rgba, vector, xy};
 use crate::frame::Frame;
@@ -160,16 +160,19 @@ impl Probe {
         frame: &Bound<PyAny>,
         colors: &Bound<PyAny>,
         tolerance: u8,
-        background: Option<Color>,
+        background: Option<&Bound<PyAny>>,
         edge: bool,
         order: &str,
     ) -> Result<Self> {
-        let is_several = colors.is_instance_of::<PyList>() && colors.extract::<Color>().is_err();
+        let frame = Frame::new(frame, order)?;
+        let is_sequence = colors.is_instance_of::<PyList>() || colors.is_instance_of::<PyTuple>();
+        let is_several = is_sequence && colors.get_item(0).map_or(true, |first| first.extract::<f64>().is_err());
         let colors = if is_several { colors.extract()? } else { vec![colors.clone()] };
-        let palette: pp::Palette =
-            colors.iter().map(|color| convert::rule(color, tolerance)).collect::<PyResult<_>>()?;
-        let palette = background.into_iter().fold(palette, |palette, paper| palette.with_paper(paper.0));
-        Ok(Self { frame: Frame::new(frame, order)?, palette, has_edge: edge })
+        let rules = colors.iter().map(|color| convert::rule(&frame.own_color(color), tolerance));
+        let paper = background.map(|color| frame.own_color(color).extract::<Color>()).transpose()?;
+        let palette =
+            paper.into_iter().fold(rules.collect::<PyResult<pp::Palette>>()?, |all, paper| all.with_paper(paper.0));
+        Ok(Self { frame, palette, has_edge: edge })
     }
 
     /// Moves a body from `position` by `motion`, in whole pixels, until something is in the way.

@@ -177,8 +177,9 @@ impl World {
     /// The view as uint8 of the shape (height, width, 4), or else an `area` of x, y, width and height without texts.
     #[pyo3(signature = (area = None))]
     fn render<'py>(&self, py: Python<'py>, area: Option<Numbers<4>>) -> Result<Bound<'py, PyArray3<u8>>> {
+        let area = area.map(Numbers::rect).transpose()?;
         let (size, bytes) = detached(py, || {
-            let picture = match area.map(Numbers::rect) {
+            let picture = match area {
                 None => self.run.picture()?,
                 Some(area) => {
                     let mut canvas = pp::Canvas::new(area.size())?;
@@ -243,6 +244,9 @@ impl World {
         let color = match material.map(|(_, material)| material.rule.color()) {
             Some(Some(color)) => color,
             Some(None) => return refuse(format!("{paint} is any colour, so give the one to paint with")),
+            None if name.is_some() => {
+                paint.extract::<Color>().or_else(|_| refuse(format!("{paint} is no material or colour")))?.0
+            }
             None => paint.extract::<Color>()?.0,
         };
         let shape = convert::shape(shape)?;

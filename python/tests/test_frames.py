@@ -94,3 +94,10 @@ def test_wild_numbers_raise_or_are_harmless():
     assert probe.sweep(BOX, (0, 0), (1e30, 0)).position == (10, 0)
     assert probe.overlap(BOX, (-1e30, 1e30)) is None
     assert probe.slide(pp.Slider(BOX, (0, 0), (1e30, 0))).index is None
+
+
+@pytest.mark.parametrize("name", ["green", "gray", "purple", "gray50", "#123456"])
+def test_a_name_means_what_pygame_draws_with_it(name):
+    level = pygame.Surface((20, 20))
+    pygame.draw.line(level, name, (9, 0), (9, 19))
+    assert pp.Probe(level, ("red", name)).cast((0, 5), 0).index == 1

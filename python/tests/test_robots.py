@@ -44,7 +44,7 @@ def test_the_environment_passes_the_checks_of_gymnasium(room, level):
 
 
 def test_cars_stay_in_their_room_crash_at_its_walls_and_repeat_for_a_seed(room):
-    cars = gymnasium.make_vec(NAME, 30, level=room, beams=9)
+    cars = gymnasium.make_vec(NAME, 30, level=pp.Map.open(room), beams=9, max_episode_steps=None)
 
     def drive(seed):
         cars.reset(seed=seed)

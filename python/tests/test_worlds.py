@@ -62,7 +62,7 @@ def test_keys_rules_and_counters():
         {"when": {"counter": "taps", "at_least": 5}, "do": {"end": "{taps} taps"}},
     ]
     world = pp.World((99, 99), counters={"taps": 0}, rule=rules)
-    hero = world.spawn(sprite=np.full((4, 6, 3), 200, np.uint8), at=(0, 0), player=True, speed=3)
+    hero = world.spawn(sprite=np.full((4, 6, 3), 200, np.uint8), at=(0, 0), player=np.True_, speed=np.int64(3))
     world.advance(10, ["Right", "Space"])
     assert (hero.rect, world.counters) == ((30, 0, 6, 4), {"taps": 1})
     world.set_counter("taps", 5)

@@ -17,10 +17,10 @@ export class Notice {
     this.#timer = window.setTimeout(() => this.#show("", ""), SECONDS_SHOWN * 1000);
   }
 
-  /** Shows an error until it is dismissed. If it asks for a picture's empty colour, the answer goes to `retry`. */
+  /** Shows an error until it is dismissed. With `retry`, it asks for a picture's empty colour. */
   fail(error: unknown, retry?: (paper: string) => void): void {
     this.#show(messageOf(error), "fault");
-    element("paper-form").hidden = !retry || !messageOf(error).includes("--paper");
+    element("paper-form").hidden = !retry;
     element("paper-form").onsubmit = (event) => {
       event.preventDefault();
       retry?.(element<HTMLInputElement>("paper").value);

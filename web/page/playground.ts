@@ -15,6 +15,7 @@ const FIRST_SCENE = "sandbox";
 /** How long typing must pause before the scene is loaded again, in milliseconds. */
 const TYPING_PAUSE = 300;
 const READOUT_LINES = 200;
+const REPLACE = "This game has a file of that name. Replace it? Cancel opens the file as a new game.";
 
 class Playground implements Desk {
   player: Player;
@@ -143,6 +144,8 @@ class Playground implements Desk {
     try {
       if (this.studio.supply(upload)) {
         this.#reload();
+      } else if (this.studio.has(upload) && confirm(REPLACE)) {
+        this.studio.replace(upload, this.player.stage);
       } else {
         const studio = Studio.fromUpload(upload, paper);
         this.#switchTo(studio, studio.start());
@@ -151,7 +154,8 @@ class Playground implements Desk {
       this.#keep();
       upload.free();
     } catch (error) {
-      this.#notice.fail(error, (paper) => this.#import(upload, paper));
+      const isAboutPaper = paper !== undefined || messageOf(error).includes("--paper");
+      this.#notice.fail(error, isAboutPaper ? (paper) => this.#import(upload, paper) : undefined);
     }
   }
 
@@ -178,10 +182,15 @@ class Playground implements Desk {
 
   #connectFileControls(): void {
     addEventListener("hashchange", () => this.#followLink());
+    // With the keyboard, the arrow keys go on through the list. After a click they should play.
+    let wasClicked = false;
+    element("scenes").onpointerdown = element("scenes").onkeydown = ({ type }: Event) => {
+      wasClicked = type === "pointerdown";
+    };
     element("scenes").onchange = () => {
       history.replaceState(null, "", `#${encodeURIComponent(element<HTMLSelectElement>("scenes").value)}`);
       this.#followLink();
-      if (!element("scenes").matches(":focus-visible")) this.player.canvas.focus();
+      if (wasClicked) this.player.canvas.focus();
     };
     element("texts").onchange = () => {
       this.#showText();
@@ -208,7 +217,7 @@ class Playground implements Desk {
     }
     addEventListener("keydown", (event) => {
       const id = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-      const isTyping = element("editor").contains(document.activeElement);
+      const isTyping = document.activeElement?.matches(".cm-content, #paper");
       if (id && (event.ctrlKey || event.metaKey) && !isTyping) element(id).click();
     });
     // After a click on a control, Space should jump and not press it again. A key's click has no `detail`.

@@ -13,6 +13,8 @@ type Files = BTreeMap<String, ByteBuf>;
 
 /// A photograph with a longer side than this is reduced, since a page draws all of it in each frame.
 const LONGEST_PHOTOGRAPH: i32 = 2048;
+/// What it is reduced to, at most.
+const REDUCED: i32 = 1600;
 
 impl Project {
     /// The files that a scene, a picture or a map on disk needs.
@@ -62,6 +64,11 @@ impl Project {
         mentions(&drafts, name).any(|path| !self.files.contains_key(&path))
     }
 
+    /// The path of the picture or sound that is called as `name` is.
+    pub fn path_of(&self, name: &str) -> Option<String> {
+        mentions(&self.files, name).find(|path| self.files.contains_key(path) && !has_extension(path, &["toml"]))
+    }
+
     /// A file dialog drops the folders of files, so each goes where a scene looks for one of its name.
     pub fn add_files(&mut self, files: Files) {
         self.files.extend(files);
@@ -98,9 +105,10 @@ fn mentions<'a>(files: &'a Files, name: &'a str) -> impl Iterator<Item = String>
 fn reduce_photograph(file: &mut ByteBuf) {
     let Ok(picture) = Canvas::from_bytes(file) else { return };
     let (size, mut reduced) = (picture.size(), Vec::new());
-    let divisor = (size.width.max(size.height) + LONGEST_PHOTOGRAPH - 1) / LONGEST_PHOTOGRAPH;
-    if divisor > 1 {
-        let [width, height] = [size.width, size.height].map(|side| (side / (divisor + 1)).max(1) as u32);
+    let longest = size.width.max(size.height);
+    if longest > LONGEST_PHOTOGRAPH {
+        let divisor = (longest + REDUCED - 1) / REDUCED;
+        let [width, height] = [size.width, size.height].map(|side| (side / divisor).max(1) as u32);
         let small = image::DynamicImage::from(image::imageops::thumbnail(&picture.to_image(), width, height));
         if JpegEncoder::new_with_quality(&mut reduced, 92).encode_image(&small.into_rgb8()).is_ok() {
             *file = reduced.into();

@@ -14,12 +14,11 @@ pub type Ink = Option<Color>;
 pub struct Edits(Canvas<'static>);
 
 impl Edits {
-    /// Those in a picture file, if there is one, on a canvas of the world's size.
+    /// Those in a picture file, if there is one. What lies beyond the world is kept, since that may grow again.
     pub fn new(file: Option<&[u8]>, world: &World) -> Result<Self> {
-        let mut canvas = Canvas::new(world.bounds().size())?;
-        if let Some(earlier) = file.map(Canvas::from_bytes).transpose()? {
-            canvas.batch(|batch| batch.layer(&earlier, (0, 0)));
-        }
+        let earlier = file.map(Canvas::from_bytes).transpose()?;
+        let mut canvas = Canvas::new(earlier.iter().map(Canvas::bounds).fold(world.bounds(), Rect::union).size())?;
+        earlier.iter().for_each(|earlier| canvas.batch(|batch| batch.layer(earlier, (0, 0))));
         Ok(Self(canvas))
     }
 

@@ -85,7 +85,10 @@ impl Project {
         if let Some(picture) = keys.get("edits").and_then(toml::Value::as_str) {
             return Ok(format!("{folder}{picture}"));
         }
-        let picture = format!("{}-edits.png", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        // A picture that an earlier key named may still be there.
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let mut names = [format!("{stem}-edits.png")].into_iter().chain((2..).map(|n| format!("{stem}-edits-{n}.png")));
+        let picture = names.find(|name| !self.files.contains_key(&format!("{folder}{name}"))).unwrap_or_default();
         self.add_key(scene, &format!("edits = {}  # your strokes", toml::Value::from(&*picture)));
         Ok(format!("{folder}{picture}"))
     }

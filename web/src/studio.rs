@@ -122,6 +122,21 @@ impl Studio {
         is_wanted.then(|| self.project.add_files(upload.files.clone())).is_some()
     }
 
+    /// Whether these are all new versions of its pictures and sounds.
+    pub fn has(&self, upload: &Upload) -> bool {
+        upload.files.keys().all(|name| self.project.path_of(name).is_some())
+    }
+
+    /// Takes those in, if the game loads with them.
+    pub fn replace(&mut self, upload: &Upload, stage: &mut Stage) -> Result<(), JsError> {
+        let mut project = self.project.clone();
+        let placed = |(name, bytes): (&String, &ByteBuf)| Some((self.project.path_of(name)?, bytes.clone()));
+        project.files.extend(upload.files.iter().filter_map(placed));
+        stage.reload(project.start()?);
+        (self.project, self.stale_at) = (project, None);
+        Ok(())
+    }
+
     pub fn start(&self) -> Result<Stage, JsError> {
         Ok(Stage::new(self.project.start()?)?)
     }

@@ -46,7 +46,10 @@ console.log(`from opening it to its first frame: ${median(starts).toFixed(0)} ms
         context.fillRect(350, 50, 1, 100);
         context.fillStyle = "green";
         context.fillRect(x, 50, 100, 50);
-        isBlocked = context.getImageData(x + 100, 50, 1, 50).data.join().includes("255,255,0,255");
+        isBlocked = context
+          .getImageData(x + 100, 50, 1, 50)
+          .data.join()
+          .includes("255,255,0,255");
       }
     };
     const best = async (job: () => unknown): Promise<number> => {

@@ -114,11 +114,35 @@ test("every built-in scene can be painted on, and a stroke outlives a rule's res
   assert.equal(await colorAt(page, 50, 50, 100), YELLOW);
 });
 
+test("strokes follow the text: they outlast a smaller world, and go with their key", async () => {
+  await using page = await wall();
+  const resize = async (width, more) => {
+    await type(page, `size = [${width}, 100]\nbackground = 'black'\nmaterials.wall = 'yellow'\n${more}`);
+    await page.waitForFunction((width) => document.querySelector("canvas").width === width, width);
+  };
+  await page.getByLabel("Show the probe").uncheck();
+  await drag(page, 500, [300, 20]);
+  await resize(100, "edits = 'wall-edits.png'");
+  await drag(page, 100, [50, 50]);
+  await resize(400, "edits = 'wall-edits.png'");
+  assert.equal(await colorAt(page, 300, 20, 400), YELLOW);
+  await resize(401, "");
+  await drag(page, 401, [200, 50]);
+  await press(page, "Restart");
+  assert.deepEqual([await colorAt(page, 300, 20, 401), await colorAt(page, 200, 50, 401)], [BLACK, YELLOW]);
+});
+
 test("an error shows at its line, the last good scene plays on, and the draft is kept", async () => {
   await using page = await visit(playground, { hash: "#wall" });
   await type(page, "size = [50, 50]\n\ngravty = [0, 1]");
   await page.getByText(/wall\.toml:3: .*gravty/).waitFor();
-  assert.equal(await page.locator(".cm-lintRange-error").allTextContents().then((all) => all.join("")), "gravty = [0, 1]");
+  assert.equal(
+    await page
+      .locator(".cm-lintRange-error")
+      .allTextContents()
+      .then((all) => all.join("")),
+    "gravty = [0, 1]",
+  );
   await page.reload();
   await page.getByText(/wall\.toml:3: /).waitFor();
   assert.equal(await pageRun(page, 200), nativeRun("wall", 200));
@@ -128,6 +152,13 @@ test("an error shows at its line, the last good scene plays on, and the draft is
   await page.setInputFiles("#files", join(ROOT, "assets/cave/lift.png"));
   await page.locator("#error").waitFor({ state: "hidden" });
   assert.equal(lastLine(await pageRun(page, 1)).movers.length, 1);
+
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.setInputFiles("#files", file("lift.png", "P2 9 9 255".concat(" 77".repeat(81), "\n")));
+  await page.waitForFunction(
+    () => document.querySelector("canvas").getContext("2d").getImageData(2, 2, 1, 1).data[0] === 77,
+  );
+  assert.equal(await page.inputValue("#scenes"), "my-wall");
 });
 
 test("a photograph, a scene with its files and a robot map open, are dropped or are pasted", async () => {
@@ -138,20 +169,29 @@ test("a photograph, a scene with its files and a robot map open, are dropped or 
   assert.equal(nativeRun(unpack(await saved(page, "Download")), 100), await pageRun(page, 100));
 
   const cave = ["cave.toml", "cave/level.png", "cave/backdrop.png", "cave/hero.png", "cave/lift.png"];
-  await page.setInputFiles("#files", cave.map((name) => join(ROOT, "assets", name)));
+  await page.setInputFiles(
+    "#files",
+    cave.map((name) => join(ROOT, "assets", name)),
+  );
   await opened("cave");
   assert.equal(await pageRun(page, 200), nativeRun("cave", 200));
 
   const cells = Array.from({ length: 900 }, (_, at) => (at % 30 === 0 || at < 30 ? 0 : 254)).join(" ");
   const keys = "resolution: 0.05\norigin: [-0.5, -0.5, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196";
-  for (const [name, event] of [["dropped", "drop"], ["pasted", "paste"]]) {
+  for (const [name, event] of [
+    ["dropped", "drop"],
+    ["pasted", "paste"],
+  ]) {
     const files = { [`${name}.yaml`]: `image: room.pgm\n${keys}`, "room.pgm": `P2 30 30 255 ${cells}\n` };
-    await page.evaluate(([files, event]) => {
-      const data = new DataTransfer();
-      for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
-      const paste = new ClipboardEvent("paste", { clipboardData: data });
-      dispatchEvent(event === "drop" ? new DragEvent("drop", { dataTransfer: data }) : paste);
-    }, [files, event]);
+    await page.evaluate(
+      ([files, event]) => {
+        const data = new DataTransfer();
+        for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
+        const paste = new ClipboardEvent("paste", { clipboardData: data });
+        dispatchEvent(event === "drop" ? new DragEvent("drop", { dataTransfer: data }) : paste);
+      },
+      [files, event],
+    );
     await opened(name);
     await page.getByRole("radio", { name: "occupied" }).waitFor();
     for (const [name, text] of Object.entries(files)) writeFileSync(join(scratch, name), text);
@@ -218,7 +258,10 @@ test("on a phone it fits, and the touch controls play", async () => {
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
   await page.getByLabel("Right").tap();
   await page.waitForTimeout(100);
-  assert.deepEqual([await colorAt(page, 5, 5, 100), await colorAt(page, 95, 5, 100)].map((c) => c === YELLOW), [false, true]);
+  assert.deepEqual(
+    [await colorAt(page, 5, 5, 100), await colorAt(page, 95, 5, 100)].map((c) => c === YELLOW),
+    [false, true],
+  );
 });
 
 test("an exported game is the file that xtask makes, and its text stays text", async () => {
@@ -248,7 +291,9 @@ test("an exported game has keys, sound and gamepads", async () => {
       Object.create(type.prototype, Object.fromEntries(Object.entries(values).map(([key, value]) => [key, { value }])));
     const button = (index) => shaped(GamepadButton, { pressed: held && index === 0, value: +(held && index === 0) });
     const pad = { id: "pad", index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0] };
-    navigator.getGamepads = () => [shaped(Gamepad, { ...pad, buttons: Array.from({ length: 17 }, (_, n) => button(n)) })];
+    navigator.getGamepads = () => [
+      shaped(Gamepad, { ...pad, buttons: Array.from({ length: 17 }, (_, n) => button(n)) }),
+    ];
   };
   writeFileSync(join(scratch, "tone.ogg"), readFileSync(join(ROOT, "tests/sounds/tone.ogg")));
   const rules = "{ when.key = 'X', do.sound = 'tone.ogg' }, { when.key = 'PadA', do.sound = 'jump' }";
