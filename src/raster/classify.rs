@@ -54,25 +54,42 @@ impl Sieve {
                 (padded[..rows.count].as_flattened(), MAX_LANES)
             }
         };
-        let (mut found, paper, last) = (splat(simd, 0), splat(simd, self.paper), pixels.len() - count);
+        let mut found = splat(simd, 0);
         let present = if self.ranges.len() > FEW_RANGES { self.extremes(simd, pixels, stride) } else { [0, u32::MAX] };
         for &[lowest, highest] in &self.ranges {
             if self.ranges.len() > FEW_RANGES && !(none_above(lowest, present[1]) && none_above(present[0], highest)) {
                 continue;
             }
-            let (lowest, highest): (S::u8s, S::u8s) = (splat(simd, lowest).bitcast(), splat(simd, highest).bitcast());
-            let (mut bit, mut start) = (splat(simd, 1 << rows.first), 0);
-            while start <= last {
-                let pixels = from_pixels(simd, &pixels[start..][..count]);
-                let clamped: Lanes<S> = pixels.bitcast::<S::u8s>().max(lowest).min(highest).bitcast();
-                let matched = if self.paper == 0 {
-                    clamped.simd_eq(pixels)
-                } else {
-                    clamped.simd_eq(pixels) & !(pixels | self.alpha).simd_eq(paper)
-                };
-                found |= matched.select(bit, splat(simd, 0));
-                (bit, start) = (bit + bit, start + stride);
-            }
+            let range = [splat(simd, lowest).bitcast(), splat(simd, highest).bitcast()];
+            found |= if self.paper == 0 {
+                self.in_range::<S, false>(simd, pixels, stride, range)
+            } else {
+                self.in_range::<S, true>(simd, pixels, stride, range)
+            };
+        }
+        found << rows.first as u32
+    }
+
+    /// A bit for each row whose pixel is in the `range`. Asking about paper in this loop would slow it by a third.
+    #[inline(always)]
+    fn in_range<S: Simd, const HAS_PAPER: bool>(
+        &self,
+        simd: S,
+        pixels: &[Color],
+        stride: usize,
+        [lowest, highest]: [S::u8s; 2],
+    ) -> Lanes<S> {
+        let (mut found, mut bit, mut rest) = (splat(simd, 0), splat(simd, 1), pixels);
+        let (paper, alpha) = (splat(simd, self.paper), splat(simd, self.alpha));
+        while let Some(row) = rest.get(..lanes::<S>() as usize) {
+            let row = from_pixels(simd, row);
+            let clamped: Lanes<S> = row.bitcast::<S::u8s>().max(lowest).min(highest).bitcast();
+            let matched =
+                if HAS_PAPER { clamped.simd_eq(row) & !(row | alpha).simd_eq(paper) } else { clamped.simd_eq(row) };
+            found |= matched.select(bit, splat(simd, 0));
+            bit += bit;
+            let Some(below) = rest.get(stride..) else { break };
+            rest = below;
         }
         found
     }
