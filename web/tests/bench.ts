@@ -5,9 +5,14 @@ import { browser, build, visit } from "./support.ts";
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
-/** Notes when each frame's work ends and how long it took. */
+/** Notes when each frame's work ends and how long it took, and the browser's own part of that. */
 function prepare(): void {
-  const request = requestAnimationFrame;
+  const [request, put] = [requestAnimationFrame, CanvasRenderingContext2D.prototype.putImageData];
+  CanvasRenderingContext2D.prototype.putImageData = function (image: ImageData) {
+    const start = performance.now();
+    Reflect.apply(put, this, [image, 0, 0]);
+    performance.measure("put", { start });
+  };
   globalThis.requestAnimationFrame = (work) =>
     request((time) => {
       const start = performance.now();
@@ -29,8 +34,9 @@ console.log(`from opening it to its first frame: ${median(starts).toFixed(0)} ms
 {
   await using page = await visit(build("crowd.html", "crowd"), { prepare });
   await page.waitForTimeout(6000);
-  const times = await page.evaluate(() => performance.getEntriesByName("frame").map((frame) => frame.duration));
-  console.log(`crowd, a frame of 10,000 balls in 1280×720: ${median(times.slice(-180)).toFixed(1)} ms`);
+  const durations = (name: string) => performance.getEntriesByName(name).map((entry) => entry.duration);
+  const usual = async (name: string) => median((await page.evaluate(durations, name)).slice(-180)).toFixed(1);
+  console.log(`crowd, 10,000 balls in 1280×720: ${await usual("frame")} ms, ${await usual("put")} in putImageData`);
 }
 
 {
