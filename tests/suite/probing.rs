@@ -119,7 +119,10 @@ fn a_view_in_any_order_and_stride_is_probed_as_a_canvas_is() -> Result<()> {
         let size = Size::new(random.int(1..200), random.int(1..120));
         let (mut canvas, mut palette) = terrain(&mut random, size);
         // Many rules are sifted another way than few, and so are rows that are not whole words apart.
-        palette.rules.extend((0..random.int(0..2) * 7).map(|n| Rule::Color(Color::rgb(254 - n as u8, 255, 0))));
+        if seed % 3 == 0 {
+            let many: Palette = (0..8).map(|n| Rule::Color(Color::rgb(255 - n, 255, 0))).collect();
+            palette = if seed % 2 == 0 { many.with_paper(Color::hex(0xFEFF00)) } else { many };
+        }
         let stride = size.width as usize * letters.len() + [0, 4, 12, 1, 6][random.int(0..5) as usize];
         let mut bytes = vec![0xFF; stride * (size.height as usize - 1) + size.width as usize * letters.len()];
         for at in canvas.bounds().points() {
