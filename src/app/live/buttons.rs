@@ -63,7 +63,7 @@ impl Buttons {
     /// Takes a press or a repeat, and returns the command that it gives. Only stepping repeats.
     pub fn press(&mut self, button: Button) -> Option<Command> {
         let is_new = !self.down.contains_key(&button);
-        self.hold(button.clone());
+        self.down.entry(button.clone()).or_insert(button.key());
         self.tapped.extend(button.key().filter(|key| is_new && !self.tapped.contains(key)));
         let &(_, command, _) = COMMANDS.iter().find(|&&(code, ..)| button.0 == code)?;
         (is_new || matches!(command, Command::Step | Command::StepBack)).then_some(command)
@@ -71,8 +71,9 @@ impl Buttons {
 
     /// Takes a button that went down before the window had the focus. That press was meant for another window.
     pub fn hold(&mut self, button: Button) {
-        let key = button.key();
-        self.down.insert(button, key);
+        // An Esc that has closed some other window must not pause a game.
+        let key = button.key().filter(|&key| key != Key::Escape);
+        self.down.entry(button).or_insert(key);
     }
 
     pub fn release(&mut self, button: Button) {
