@@ -19,7 +19,7 @@ pub(super) fn response(scenery: &Scenery, bodies: &[Body], body: &Body, thing: T
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn to_material(scenery: &Scenery, body: &Body, id: MaterialId, side: Side) -> Response {
     let material = scenery.material(id);
     if material.one_way.is_some_and(|blocked| !faces(body, id.into(), blocked, side)) {
@@ -94,6 +94,7 @@ pub(super) fn is_there(scenery: &Scenery, body: Option<&Body>, seen: Seen<Materi
 }
 
 /// Whether [`is_there`] holds for every pixel of a material.
+#[inline(always)]
 pub(super) fn is_all_there(scenery: &Scenery, body: Option<&Body>, id: MaterialId) -> bool {
     body.is_none_or(|body| body.kind.trail.is_none()) && scenery.material(id).one_way.is_none()
 }

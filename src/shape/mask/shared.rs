@@ -51,14 +51,14 @@ impl SharedMask {
     #[inline(always)]
     pub fn any_in<S: Simd>(&self, simd: S, area: Rect) -> bool {
         let area = area.intersection(self.bounds);
-        !area.is_empty() && self.any_within(simd, area)
+        !area.is_empty() && self.any_unlike(simd, area, false)
     }
 
-    /// As [`Self::any_in`], for an area that is in bounds and not empty.
+    /// Whether any pixel of an area, which is in bounds and not empty, is not as expected: in the mask or out of it.
     #[inline(always)]
-    pub fn any_within<S: Simd>(&self, simd: S, mut area: Rect) -> bool {
+    pub fn any_unlike<S: Simd>(&self, simd: S, mut area: Rect, is_in: bool) -> bool {
         loop {
-            let found = self.any_in_first_rows(simd, area);
+            let found = self.any_in_first_rows(simd, area, u32::from(is_in).wrapping_neg());
             area.top += TILE_ROWS;
             if found | (area.top >= area.bottom) {
                 return found;
@@ -67,14 +67,14 @@ impl SharedMask {
     }
 
     #[inline(always)]
-    fn any_in_first_rows<S: Simd>(&self, simd: S, area: Rect) -> bool {
+    fn any_in_first_rows<S: Simd>(&self, simd: S, area: Rect, flipped: u32) -> bool {
         let (row, bit) = (area.top as usize / TILE_ROWS as usize + 1, area.top as u32 % TILE_ROWS as u32);
         let wanted = u64::from(bit_range(0, area.bottom - area.top)) << bit;
         let (pair, mut index, mut width) =
             (&self.rows[row..row + 2], area.left as usize + MAX_LANES, area.right - area.left);
         loop {
-            let upper = load_words(simd, &pair[0], index) & wanted as u32;
-            let shown = upper | load_words(simd, &pair[1], index) & (wanted >> 32) as u32;
+            let upper = (load_words(simd, &pair[0], index) ^ flipped) & wanted as u32;
+            let shown = upper | (load_words(simd, &pair[1], index) ^ flipped) & (wanted >> 32) as u32;
             let empty = shown.simd_eq(0).to_bitmask().trailing_ones() as i32;
             if width <= lanes::<S>() || empty < lanes::<S>() {
                 return empty < width;

@@ -12,12 +12,12 @@ use super::form::{Form, Look};
 use super::kind::Kind;
 use super::stall::Stall;
 use crate::base::geometry::Sides;
-use crate::base::{Point, Rect, Side, Vec2};
+use crate::base::{Point, Rect, Side, Vec2, limits};
 use crate::color::Color;
 use crate::probe::travel::Travel;
 use crate::shape::{Placed, Pose, Stencil};
 use crate::world::response::Response;
-use crate::world::thing::{MoverId, Thing};
+use crate::world::thing::{MaterialId, MoverId, Thing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
@@ -75,12 +75,22 @@ pub(crate) struct Body {
     pub mass: f32,
     /// Whether the next tick must begin by looking at what it is in.
     pub unsettled: bool,
-    /// False promises that its extra holds no contact, overlap, crush or walk. That spares a crowd looking there.
-    may_be_busy: bool,
+    summary: Summary,
     /// The position and velocity that a respawn restores.
     pub home: (Point, Vec2),
 }
 
+/// What a mover's extra holds, which spares a crowd looking there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Summary {
+    /// No contact, overlap, crush or walk.
+    Free,
+    /// The same, except that it is in the material with this index.
+    Immersed(u8),
+    MayBeBusy,
+}
+
+const _: () = assert!(limits::MATERIALS <= 1 << u8::BITS);
 const _: () = assert!(size_of::<Body>() <= 96);
 
 /// A contact that has been reported and still holds.
@@ -186,6 +196,12 @@ impl Extra {
         finished: false,
     };
 
+    /// The material that it is passing through, if it overlaps nothing else.
+    #[inline(always)]
+    fn medium(&self) -> Option<MaterialId> {
+        if let [(Thing::Material(material), Response::Pass)] = self.overlaps[..] { Some(material) } else { None }
+    }
+
     /// Where a thing is among its overlaps, or else where it would go.
     #[inline]
     pub fn find_overlap(&self, with: Thing) -> Result<usize, usize> {
@@ -217,7 +233,7 @@ impl Body {
             status: Status::Moving,
             visible: true,
             unsettled: false,
-            may_be_busy: true,
+            summary: Summary::MayBeBusy,
             lead: Shared::new(Point::ZERO),
             velocity: Shared::new(home.1),
             kind,
@@ -250,13 +266,23 @@ impl Body {
     /// The one test for the fast path: whether all that it has to do is go on, if nothing is in its way.
     #[inline(always)]
     pub fn is_ballistic(&self) -> bool {
-        self.kind.traits.is_ballistic && self.form.is_small && self.status == Status::Moving && !self.may_be_busy
+        self.kind.traits.is_ballistic && self.form.is_small && self.status == Status::Moving && self.summary != Summary::MayBeBusy
     }
 
     /// Looks at its extra again after a change, which may leave it ballistic.
     #[inline]
     pub fn review_extra(&mut self) {
-        self.may_be_busy = self.extra().controls.walking.is_some() || self.is_engaged();
+        self.summary = match self.extra().medium() {
+            _ if self.extra().controls.walking.is_some() || self.is_engaged() => Summary::MayBeBusy,
+            Some(material) => Summary::Immersed(material.0 as u8),
+            None => Summary::Free,
+        };
+    }
+
+    /// The material that a ballistic mover is in.
+    #[inline(always)]
+    pub fn medium(&self) -> Option<MaterialId> {
+        if let Summary::Immersed(index) = self.summary { Some(MaterialId(index.into())) } else { None }
     }
 
     /// The share of this tick that it has yet to move for. Between ticks that is none.
@@ -342,17 +368,25 @@ impl Body {
     }
 
     pub fn extra_mut(&mut self) -> &mut Extra {
-        self.may_be_busy = true;
+        self.summary = Summary::MayBeBusy;
         self.extra.get_or_insert_with(|| Box::new(Extra::NONE))
     }
 
-    /// Whether it has a contact, overlap or crush to keep track of as it moves.
+    /// Whether it has a contact, overlap or crush to review when it has moved. Its medium needs none, since the step
+    /// that leaves a material tells of that.
     #[inline(always)]
     pub fn is_engaged(&self) -> bool {
-        self.may_be_busy
+        self.summary == Summary::MayBeBusy
             && self.extra.as_ref().is_some_and(|extra| {
-                !extra.contacts.is_empty() || !extra.overlaps.is_empty() || extra.crushed_at.is_some()
+                !extra.contacts.is_empty()
+                    || extra.crushed_at.is_some()
+                    || !extra.overlaps.is_empty() && extra.medium().is_none()
             })
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self) -> &[(Thing, Response)] {
+        if self.summary == Summary::Free { &[] } else { &self.extra().overlaps }
     }
 
     #[inline]

@@ -7,6 +7,9 @@ use crate::color::Color;
 use crate::world::material::check_name;
 use crate::world::response::{Group, Response, Responses};
 
+/// How far off the estimate of a slope may be, in degrees. Within this, a walker has the benefit of the doubt.
+const DOUBT: f32 = 1.25;
+
 /// How a walker gets over uneven ground. Down is down for a walker, whatever its gravity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -76,6 +79,8 @@ pub(crate) struct Traits {
     pub needs_whole_world: bool,
     /// Its gravity, unless that is the world's.
     pub own_gravity: Option<Vec2>,
+    /// The cosine of the steepest slope that a walker can stand on.
+    pub steepest_footing: f32,
 }
 
 impl Kind {
@@ -116,6 +121,7 @@ impl Kind {
             may_skip_steps: !self.platform && !self.watch && self.trail.is_none(),
             needs_whole_world,
             own_gravity: self.gravity.or(floats.then_some(Vec2::ZERO)),
+            steepest_footing: self.walk.map_or(0.0, |walk| Vec2::from_degrees((walk.max_slope + DOUBT).min(90.0)).x),
         };
         Self { traits, ..self }
     }

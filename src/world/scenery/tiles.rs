@@ -16,8 +16,13 @@ pub(super) enum Contents {
 }
 
 impl Contents {
-    pub fn with(self, material: MaterialId) -> Self {
-        if self == Self::Nothing || self == Self::Only(material) { Self::Only(material) } else { Self::Several }
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Nothing, contents) | (contents, Self::Nothing) => contents,
+            _ if self == other => self,
+            _ => Self::Several,
+        }
     }
 
     #[inline(always)]

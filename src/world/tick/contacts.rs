@@ -201,23 +201,22 @@ impl Recorder<'_> {
         let stage = Stage { scenery: self.scenery, bodies: &self.movers.bodies, gravity: Vec2::ZERO };
         let body = &self.movers.bodies[slot];
         let (id, extra) = (body.id, body.extra());
-        let parted: SmallVec<Contact, 4> =
-            extra.contacts.iter().copied().filter(|&contact| !holds(&stage, body, contact)).collect();
-        let left =
-            extra.overlaps.iter().filter(|&&(with, _)| !(body.is_present() && stage.covers(body.placed(), with)));
-        // Two movers that no longer overlap may still touch, and that is no new contact.
-        let adjacent = |with: Thing| {
-            let contacts = Side::ALL.into_iter().map(|side| Contact { with, side, normal: side.opposite().into() });
-            contacts.filter(|_| with.mover().is_some()).find(|&contact| holds(&stage, body, contact))
-        };
-        let left: SmallVec<(Thing, Option<Contact>), 4> = left.map(|&(with, _)| (with, adjacent(with))).collect();
+        let (mut parted, mut left) = (SmallVec::<Contact, 4>::new(), SmallVec::<(Thing, Option<Contact>), 4>::new());
+        extra.contacts.iter().filter(|&&contact| !holds(&stage, body, contact)).for_each(|&contact| parted.push(contact));
+        for &(with, _) in &extra.overlaps {
+            if !(body.is_present() && stage.covers(body.placed(), with)) {
+                // Two movers that no longer overlap may still touch, and that is no new contact.
+                let contacts = Side::ALL.into_iter().map(|side| Contact { with, side, normal: side.opposite().into() });
+                left.push((with, contacts.filter(|_| with.mover().is_some()).find(|&contact| holds(&stage, body, contact))));
+            }
+        }
 
         let at = body.position.get();
         if let Some(extra) = &mut self.movers.bodies[slot].extra {
             extra.crushed_at.take_if(|crushed_at| *crushed_at != at);
             extra.contacts.retain(|contact| !parted.contains(contact));
         }
-        for contact in parted {
+        for &contact in &parted {
             if let Some(other) = contact.with.mover().filter(|&other| self.movers.get(other).is_some()) {
                 let theirs = self.movers.bodies[other.slot()].extra_mut();
                 theirs.contact_like(id.into(), -contact.normal).map(|index| theirs.contacts.remove(index));
@@ -225,7 +224,7 @@ impl Recorder<'_> {
                 self.movers.wake(other.slot());
             }
         }
-        for (with, contact) in left {
+        for &(with, contact) in &left {
             self.leave(id, with);
             let Some(other) = with.mover() else { continue };
             self.leave(other, id.into());

@@ -14,6 +14,7 @@ use crate::probe::travel::Travel;
 use crate::world::movers::body::Body;
 use crate::world::movers::cell::{CellQuery, QueryKey};
 use crate::world::movers::grid::{Lookup, Section};
+use crate::world::thing::MaterialId;
 
 const BATCH: usize = 32;
 
@@ -40,7 +41,7 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
             let may_leap = body.is_ballistic();
             let free_steps = match &query {
                 Some(query) if may_leap && !has_scenery && query.is_alone(simd) => Some(steps),
-                Some(query) if may_leap && Overlay::<S>::fits(area) => {
+                Some(query) if may_leap && Overlay::<S>::fits(area) && !(has_scenery && body.medium().is_some()) => {
                     Some(free_steps(simd, stage, body, area, query, has_scenery))
                 }
                 _ => None,
@@ -122,6 +123,8 @@ struct Lookahead {
     areas: [Rect; BATCH],
     /// Where to look for the movers in an area, unless it is too large or has the edge or a large mover in it.
     keys: [QueryKey; BATCH],
+    media: [Option<MaterialId>; BATCH],
+    /// Whether an area may hold anything but the medium that its mover is in.
     has_scenery: [bool; BATCH],
 }
 
@@ -135,6 +138,7 @@ impl Lookahead {
             leads_after: Default::default(),
             areas: Default::default(),
             keys: [QueryKey::NOWHERE; BATCH],
+            media: Default::default(),
             has_scenery: Default::default(),
         }
     }
@@ -145,6 +149,7 @@ impl Lookahead {
         for (index, &slot) in slots[..count].iter().enumerate() {
             let body = &stage.bodies[slot as usize];
             (self.bounds[index], self.travel[index]) = (body.pixel_bounds(), body.travel());
+            self.media[index] = body.medium();
         }
         // Only a loop of fixed length becomes vector code. What it makes of the unused places is never read.
         if count < BATCH / 4 {
@@ -166,8 +171,8 @@ impl Lookahead {
         }
         if !stage.scenery.materials.is_empty() {
             for index in indexes {
-                self.has_scenery[index] =
-                    !self.keys[index].is_nowhere() && stage.scenery.solid.any_within(simd, self.areas[index]);
+                self.has_scenery[index] = !self.keys[index].is_nowhere()
+                    && !stage.scenery.is_filled_with(simd, self.areas[index], self.media[index]);
             }
         }
     }

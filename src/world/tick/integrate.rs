@@ -43,7 +43,7 @@ pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u
 
 #[inline(always)]
 fn is_in_flight(body: &mut Body) -> bool {
-    if !body.is_ballistic() {
+    if !body.is_ballistic() && body.kind.traits.is_ballistic {
         body.review_extra();
     }
     body.is_ballistic() && body.velocity.get() != Vec2::ZERO

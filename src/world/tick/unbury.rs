@@ -31,7 +31,7 @@ pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, log: &m
         if !std::mem::take(&mut body.unsettled) {
             continue;
         }
-        log.to_review.extend(body.is_engaged().then_some((slot as u32, None)));
+        log.to_review.extend((body.is_engaged() || !body.overlaps().is_empty()).then_some((slot as u32, None)));
         if body.is_present() {
             body.status = Status::Moving;
             free(scenery, movers, slot, log);

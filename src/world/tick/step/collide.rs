@@ -67,12 +67,17 @@ impl<S: Simd> Stepper<'_, S> {
     #[inline(always)]
     fn touch(&mut self, from: Point, side: Side, found: &Found, cause: Cause, arrival: Vec2) -> bool {
         let (body, stage) = (self.body, self.reader.stage);
-        let (meeting, level) = (self.reader.meeting(from, side, found), Vec2::from(side.opposite()));
+        let level = Vec2::from(side.opposite());
         let (is_level, slides) =
             (cause == Cause::Wedge || rules::takes_surfaces_as_level(body), found.response == Response::Slide);
+        // No hit will come of a contact that is on record, so nobody needs its pixel or its estimate.
+        let is_on_record = is_level && slides && body.extra().contact_like(found.with, level).is_some();
+        let meeting = match found.with {
+            Thing::Material(_) if is_on_record => self.reader.unreported_meeting(side, found),
+            _ => self.reader.meeting(from, side, found),
+        };
         let surface = match found.with {
-            // No hit will come of it, so nobody needs the estimate.
-            with if is_level && slides && body.extra().contact_like(with, level).is_some() => level,
+            _ if is_on_record => level,
             Thing::Material(_) if cause == Cause::Press => self.normal_underfoot(side, found.with),
             with => self.reader.normal(&mut self.log.normals, from, side, with),
         };

@@ -129,9 +129,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     #[inline(always)]
     fn recall_overlaps(&mut self) {
-        if self.turn.start.is_some() || self.body.is_engaged() {
-            self.reader.recall_overlaps(self.turn.start.is_some());
-        }
+        self.reader.recall_overlaps(self.turn.start.is_some());
     }
 
     /// Keeps it to the movers that its thread may touch.
@@ -239,7 +237,6 @@ impl<'a, S: Simd> Stepper<'a, S> {
     fn may_skip(&self) -> bool {
         self.turn.leaning.is_none()
             && self.turn.pixel.postponed.is_empty()
-            && !self.reader.is_in_scenery()
             && self.body.kind.traits.may_skip_steps
     }
 
@@ -254,7 +251,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
                     continue;
                 }
             }
-            if !self.reader.is_empty(self.body.strip(self.at, side)) {
+            if self.reader.may_leave_scenery(bounds.moved(side.step())) || !self.reader.is_empty(self.body.strip(self.at, side)) {
                 return;
             }
             self.at += side.step();
@@ -367,7 +364,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
         }
         self.log.footprints.extend(self.body.kind.trail.map(|_| (self.at, side)));
         (self.at, self.turn.pixel) = (from + side.step(), AtPixel::default());
-        if self.reader.is_in_scenery() {
+        if self.reader.may_leave_scenery(self.bounds()) {
             let (mover, entries) = (self.body.id, &mut self.log.entries);
             self.reader.leave_behind(self.at, |with| entries.push(Entry::Left { mover, with }));
         }

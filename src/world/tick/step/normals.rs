@@ -1,5 +1,7 @@
 //! The normal of a contact. An estimate reads a hundred strips or so, and is kept for as long as it must be the same.
 
+use rustc_hash::FxHashMap;
+
 use super::strips::StripReader;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Side, Vec2};
@@ -10,9 +12,9 @@ use crate::world::thing::{MaterialId, Thing};
 
 /// Recent estimates. A key holds all that its estimate depends on, so the cache never changes an answer.
 #[derive(Default)]
-pub(in crate::world) struct NormalCache(Vec<Option<(Key, Vec2)>>);
+pub(in crate::world) struct NormalCache(FxHashMap<Key, Vec2>);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     silhouette: u64,
     /// The other mover's silhouette, or the state of the scenery and which of its materials count.
@@ -22,20 +24,15 @@ struct Key {
 }
 
 impl NormalCache {
-    const SIZE: usize = 4096;
+    /// It starts afresh when it is full, which also gets rid of the estimates for scenery that has since changed.
+    const MOST: usize = 14_000;
 
     #[inline(always)]
     fn get(&mut self, key: Key, estimate: impl FnOnce() -> Vec2) -> Vec2 {
-        let place = (i64::from(key.at.x) * 4 + i64::from(key.at.y) * 4099 + key.side as i64) as u64;
-        let hash =
-            (key.silhouette ^ key.surface.rotate_left(17)).wrapping_add(place).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        if self.0.is_empty() {
-            self.0 = vec![None; Self::SIZE];
+        if self.0.len() >= Self::MOST {
+            self.0.clear();
         }
-        match &mut self.0[(hash >> 32) as usize % Self::SIZE] {
-            Some((same, normal)) if *same == key => *normal,
-            entry => entry.insert((key, estimate())).1,
-        }
+        *self.0.entry(key).or_insert_with(estimate)
     }
 }
 

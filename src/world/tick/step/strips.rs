@@ -27,7 +27,7 @@ impl Stage<'_> {
     /// Whether any pixel of `area` belongs to a thing.
     pub fn covers(&self, area: Placed, thing: Thing) -> bool {
         match thing {
-            Thing::Material(material) => self.scenery.any_under(area, |id| id == material, |_| true),
+            Thing::Material(material) => self.scenery.has_under(area, material),
             Thing::Mover(id) => {
                 let (other, frame) = (&self.bodies[id.slot()], self.scenery.bounds());
                 other.id == id
@@ -44,8 +44,6 @@ impl Stage<'_> {
 pub(in crate::world) struct Found {
     pub with: Thing,
     pub response: Response,
-    /// Its first pixel in the strip. A mover's is looked for only if an event needs it.
-    at: Point,
 }
 
 impl Found {
@@ -74,14 +72,17 @@ pub(in crate::world) struct StripReader<'a, S: Simd> {
     surveyed: Rect,
     has_scenery: bool,
     has_edge: bool,
-    near: SmallVec<&'a Body, 8>,
+    /// Whether the area is all of the one material that it is in.
+    is_immersed: bool,
+    /// The movers in the area, with their bounds.
+    near: SmallVec<(Rect, &'a Body), 8>,
 }
 
 impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, body: &'a Body) -> Self {
         let (inside, near) = (SmallVec::new(), SmallVec::new());
-        Self { simd, stage, lookup, body, inside, surveyed: Rect::default(), has_scenery: false, has_edge: false, near }
+        Self { simd, stage, lookup, body, inside, surveyed: Rect::default(), has_scenery: false, has_edge: false, is_immersed: false, near }
     }
 
     #[inline(always)]
@@ -90,12 +91,19 @@ impl<'a, S: Simd> StripReader<'a, S> {
     }
 
     /// Finds what it is inside of. A turn that has paused may have entered things that are not on record yet.
+    #[inline(always)]
     pub(super) fn recall_overlaps(&mut self, has_paused: bool) {
-        let (body, scenery) = (self.body, self.stage.scenery);
-        let on_record = body.extra().overlaps.iter().map(|&(thing, _)| thing);
-        if !has_paused {
-            return self.inside.extend(on_record);
+        match self.body.medium() {
+            _ if has_paused => self.find_overlaps(),
+            Some(material) => self.inside.push(material.into()),
+            None => self.body.overlaps().iter().for_each(|&(thing, _)| self.inside.push(thing)),
         }
+    }
+
+    #[inline(never)]
+    fn find_overlaps(&mut self) {
+        let (body, scenery) = (self.body, self.stage.scenery);
+        let on_record = body.overlaps().iter().map(|&(thing, _)| thing);
         let is_passed = |id| rules::from_inside(body, id) == Response::Pass;
         if scenery.material_ids().any(is_passed) {
             let materials = scenery.materials_under(body.placed(), is_passed, |_| true);
@@ -115,10 +123,12 @@ impl<'a, S: Simd> StripReader<'a, S> {
         }
     }
 
-    /// Whether it is in a material or over the edge. Those come before and after the movers that it is in.
+    /// Whether a step that ends with these `bounds` may take it out of a material, or back over the edge.
     #[inline(always)]
-    pub(super) fn is_in_scenery(&self) -> bool {
+    pub(super) fn may_leave_scenery(&self, bounds: Rect) -> bool {
+        // Those come before and after the movers that it is in.
         [self.inside.first(), self.inside.last()].into_iter().flatten().any(|thing| thing.mover().is_none())
+            && !(self.is_immersed && self.has_surveyed(bounds))
     }
 
     /// Forgets the scenery that it no longer overlaps `at` a place. Overlaps with movers last until all have moved.
@@ -147,30 +157,34 @@ impl<'a, S: Simd> StripReader<'a, S> {
             #[inline(always)]
             || {
                 (self.surveyed, self.has_edge) = (area, !self.frame().encloses(area));
-                self.has_scenery = stage.scenery.solid.any_in(simd, area)
-                    && (self.inside.is_empty() || stage.scenery.may_hold(area, |id| !self.is_inside(id.into())));
+                self.is_immersed = matches!(self.inside[..], [Thing::Material(id)] if !self.has_edge
+                    && self.is_inside(id.into())
+                    && stage.scenery.is_filled_with(simd, area, Some(id)));
+                self.has_scenery = !self.is_immersed && stage.scenery.solid.any_in(simd, area);
                 self.near.clear();
                 self.lookup.each(
                     simd,
                     area,
                     Some(self.body),
                     #[inline(always)]
-                    |slot| self.near.push(&stage.bodies[slot]),
+                    |slot| self.near.push((stage.bodies[slot].pixel_bounds(), &stage.bodies[slot])),
                 );
             },
         );
-        self.has_scenery || self.has_edge || !self.near.is_empty()
+        self.has_scenery || self.has_edge || !self.near.is_empty() || self.may_leave_scenery(area)
     }
 
     /// Takes over a survey that the fast path has made.
     #[inline(always)]
     pub(super) fn adopt(&mut self, survey: &Survey) {
         (self.surveyed, self.has_scenery) = (survey.area, survey.has_scenery);
+        self.is_immersed = !survey.has_scenery && self.body.medium().is_some();
+        let bodies = self.stage.bodies;
         survey.query.each(
             self.simd,
             Some(self.body),
             #[inline(always)]
-            |slot| self.near.push(&self.stage.bodies[slot]),
+            |slot| self.near.push((bodies[slot].pixel_bounds(), &bodies[slot])),
         );
     }
 
@@ -182,8 +196,8 @@ impl<'a, S: Simd> StripReader<'a, S> {
         {
             return false;
         }
-        for other in &self.near {
-            if strip.meets(self.simd, other.placed()) {
+        for (bounds, other) in &self.near {
+            if bounds.meets(strip.bounds()) && strip.meets(self.simd, other.placed()) {
                 return false;
             }
         }
@@ -197,14 +211,19 @@ impl<'a, S: Simd> StripReader<'a, S> {
     }
 
     /// Everything that matters in the strip that it would read on `side` from `at`: materials, movers by id, the edge.
-    #[inline(never)]
+    #[inline(always)]
     pub fn read(&mut self, at: Point, side: Side) -> Finds {
         let mut found = Finds::new();
+        self.read_apart(at, side, &mut found);
+        found
+    }
+
+    #[inline(never)]
+    fn read_apart(&mut self, at: Point, side: Side, found: &mut Finds) {
         self.simd.vectorize(
             #[inline(always)]
-            || self.read_into(at, side, &mut found),
+            move || self.read_into(at, side, found),
         );
-        found
     }
 
     /// As [`Self::read`], for the stepper's main loop, where a call and a copy would cost as much as the reading.
@@ -227,39 +246,54 @@ impl<'a, S: Simd> StripReader<'a, S> {
         }
         self.read_movers(at, side, found);
         if self.has_edge && strip.bounds().sticks_out(self.frame(), side) {
-            self.read_edge(at, side, found);
+            self.read_edge(side, found);
         }
     }
 
     #[inline(never)]
-    fn read_edge(&self, at: Point, side: Side, found: &mut Finds) {
+    fn read_edge(&self, side: Side, found: &mut Finds) {
         let response = rules::to_edge(self.body, side);
         if response.blocks() || response == Response::Pass && !self.is_inside(Thing::Edge) {
-            found.push(Found {
-                with: Thing::Edge,
-                response,
-                at: first_beyond(self.body.stencil(), self.frame(), at, side),
-            });
+            found.push(Found { with: Thing::Edge, response });
         }
     }
 
-    #[inline(never)]
+    /// Reads a strip that holds some material.
+    #[inline(always)]
     fn read_materials(&self, strip: Placed, side: Side, found: &mut Finds) {
         let (scenery, body) = (self.stage.scenery, self.body);
-        let response = |id| rules::to_material(scenery, body, id, side);
-        let is_wanted = |id: MaterialId| response(id) != Response::Ignore && !self.is_inside(id.into());
-        let is_there = |seen| rules::is_there(scenery, Some(body), seen, strip.bounds());
-        for Seen { with, at, .. } in scenery.materials_under(strip, is_wanted, is_there) {
-            found.push(Found { with: with.into(), response: response(with), at });
+        let mut add = |id: MaterialId| found.push(Found { with: id.into(), response: rules::to_material(scenery, body, id, side) });
+        match self.sole_material(strip) {
+            Some(id) if self.heeds(id, side) => add(id),
+            Some(_) => {}
+            None => self.first_pixels(strip, |id| self.heeds(id, side)).iter().for_each(|seen| add(seen.with)),
         }
+    }
+
+    #[inline(always)]
+    fn heeds(&self, id: MaterialId, side: Side) -> bool {
+        rules::to_material(self.stage.scenery, self.body, id, side) != Response::Ignore && !self.is_inside(id.into())
+    }
+
+    /// The material of a strip, if the indexes tell all that its pixels would.
+    #[inline(always)]
+    fn sole_material(&self, strip: Placed) -> Option<MaterialId> {
+        let scenery = self.stage.scenery;
+        scenery.sole_material(strip.bounds()).filter(|&id| rules::is_all_there(scenery, Some(self.body), id))
+    }
+
+    #[inline(never)]
+    fn first_pixels(&self, strip: Placed, wanted: impl Fn(MaterialId) -> bool) -> SmallVec<Seen<MaterialId>, 2> {
+        let scenery = self.stage.scenery;
+        scenery.materials_under(strip, wanted, |seen| rules::is_there(scenery, Some(self.body), seen, strip.bounds()))
     }
 
     #[inline(always)]
     fn read_movers(&self, at: Point, side: Side, found: &mut Finds) {
         let (simd, body, frame, first) = (self.simd, self.body, self.frame(), found.len());
         let (strip, own) = (body.strip(at, side), body.stencil().body.at(at));
-        for other in &self.near {
-            if !strip.meets_in(simd, other.placed(), frame) {
+        for (bounds, other) in &self.near {
+            if !bounds.meets(strip.bounds()) || !strip.meets_in(simd, other.placed(), frame) {
                 continue;
             }
             let response = rules::to_mover(body, other, side);
@@ -275,7 +309,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
                 ),
             };
             if matters {
-                found.push(Found { with: other.id.into(), response, at });
+                found.push(Found { with: other.id.into(), response });
             }
         }
         if found.len() > first + 1 {
@@ -283,6 +317,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
         }
     }
 
+    #[inline(always)]
     pub fn is_blocked(&mut self, at: Point, side: Side) -> bool {
         any_blocks(&self.read(at, side))
     }
@@ -295,19 +330,12 @@ impl<'a, S: Simd> StripReader<'a, S> {
     /// All that events need to know of a thing in the strip on `side` of `from`.
     #[inline(always)]
     pub(in crate::world::tick) fn meeting(&self, from: Point, side: Side, found: &Found) -> Meeting {
-        let (body, Found { with, response, at }) = (self.body, *found);
+        let (body, Found { with, response }) = (self.body, *found);
+        let at = self.first_pixel(from, side, with).unwrap_or(from);
         let Some(other) = with.mover().map(|id| &self.stage.bodies[id.slot()]) else {
             let colors = [body.color, self.stage.scenery.canvas.pixel(at)];
-            return Meeting { mover: body.id, with, side, at, colors, responses: [response, Response::Ignore] };
+            return Meeting { at, colors, ..self.unreported_meeting(side, found) };
         };
-        let strip = body.strip(from, side);
-        let at = self
-            .simd
-            .vectorize(
-                #[inline(always)]
-                || strip.first_shared_in(self.simd, other.placed(), self.frame()),
-            )
-            .unwrap_or(at);
         let colors = [body.color_at(at - side.step() - from), other.color_at(at - other.position.get())];
         Meeting {
             mover: body.id,
@@ -317,6 +345,27 @@ impl<'a, S: Simd> StripReader<'a, S> {
             colors,
             responses: [response, rules::to_mover(other, body, side.opposite())],
         }
+    }
+
+    /// A meeting with scenery of which no event will come, so that it needs no pixel.
+    #[inline(always)]
+    pub(super) fn unreported_meeting(&self, side: Side, &Found { with, response }: &Found) -> Meeting {
+        let (at, colors) = (Point::ZERO, [Color::TRANSPARENT; 2]);
+        Meeting { mover: self.body.id, with, side, at, colors, responses: [response, Response::Ignore] }
+    }
+
+    #[inline(always)]
+    fn first_pixel(&self, from: Point, side: Side, of: Thing) -> Option<Point> {
+        let (simd, strip) = (self.simd, self.body.strip(from, side));
+        simd.vectorize(
+            #[inline(always)]
+            move || match of {
+                Thing::Mover(id) => strip.first_shared_in(simd, self.stage.bodies[id.slot()].placed(), self.frame()),
+                Thing::Material(_) if self.sole_material(strip).is_some() => strip.first_shared(simd, &self.stage.scenery.solid),
+                Thing::Material(material) => self.first_pixels(strip, |id| id == material).first().map(|seen| seen.at),
+                Thing::Edge => Some(first_beyond(self.body.stencil(), self.frame(), from, side)),
+            },
+        )
     }
 
     /// The colours of a strip.

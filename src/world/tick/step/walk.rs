@@ -8,8 +8,6 @@ use crate::base::{Point, Side, Vec2};
 use crate::world::movers::kind::Walk;
 use crate::world::response::Response;
 
-/// How far off the estimate of a slope may be, in degrees. Within this, a walker has the benefit of the doubt.
-const DOUBT: f32 = 1.25;
 /// How far along the ground it looks for the top of a low step.
 const LOOK_AHEAD: i32 = 8;
 /// The widest corner that a player is eased past, in pixels.
@@ -30,12 +28,11 @@ impl<S: Simd> StripReader<'_, S> {
     }
 
     /// The way downhill, if all the ground under it is too steep to stand on.
-    fn steep_way_down(&mut self, cache: &mut NormalCache, walk: Walk, at: Point) -> Option<Side> {
-        let least = Vec2::from_degrees((walk.max_slope + DOUBT).min(90.0)).x;
+    fn steep_way_down(&mut self, cache: &mut NormalCache, at: Point) -> Option<Side> {
         let mut way = None;
         for found in self.read(at, Side::Down).iter().filter(|found| found.response.blocks()) {
             let normal = self.normal(cache, at, Side::Down, found.with);
-            if -normal.y >= least || !found.response.only_deflects() {
+            if -normal.y >= self.body.kind.traits.steepest_footing || !found.response.only_deflects() {
                 return None;
             }
             way = Some(Side::on_axis(0, normal.x > 0.0));
@@ -44,12 +41,12 @@ impl<S: Simd> StripReader<'_, S> {
     }
 
     /// As [`Self::steep_way_down`], unless gentle ground is no more than `reach` higher up. Then it is on a low step.
-    fn slipping_way(&mut self, cache: &mut NormalCache, walk: Walk, mut at: Point, mut reach: i32) -> Option<Side> {
-        let downhill = self.steep_way_down(cache, walk, at)?;
+    fn slipping_way(&mut self, cache: &mut NormalCache, mut at: Point, mut reach: i32) -> Option<Side> {
+        let downhill = self.steep_way_down(cache, at)?;
         for _ in 0..LOOK_AHEAD {
             let Some(rise) = self.rise(at, downhill.opposite(), reach) else { break };
             (at, reach) = (at - downhill.step() - Point::new(0, rise), reach - rise);
-            self.steep_way_down(cache, walk, at)?;
+            self.steep_way_down(cache, at)?;
         }
         Some(downhill)
     }
@@ -58,15 +55,17 @@ impl<S: Simd> StripReader<'_, S> {
     pub fn climb(&mut self, cache: &mut NormalCache, walk: Walk, from: Point, side: Side) -> Option<i32> {
         let rise = self.rise(from, side, walk.step_up.into())?;
         let to = from + side.step() - Point::new(0, rise);
-        (rise == 0 || self.slipping_way(cache, walk, to, i32::from(walk.step_up) - rise).is_none()).then_some(rise)
+        (rise == 0 || self.slipping_way(cache, to, i32::from(walk.step_up) - rise).is_none()).then_some(rise)
     }
 
     /// The way that it slips, if it is on the brink of a stair of a slope that is too steep.
     fn slip(&mut self, cache: &mut NormalCache, walk: Walk, at: Point) -> Option<Side> {
         let mut is_brink = |side: Side| !self.is_blocked(at + side.step(), Side::Down) && !self.is_blocked(at, side);
-        let brinks = [Side::Left, Side::Right].map(|side| is_brink(side).then_some(side));
-        brinks.iter().flatten().next()?;
-        self.slipping_way(cache, walk, at, walk.step_up.into()).filter(|&way| brinks.contains(&Some(way)))
+        let (left, right) = (is_brink(Side::Left), is_brink(Side::Right));
+        if !left && !right {
+            return None;
+        }
+        self.slipping_way(cache, at, walk.step_up.into()).filter(|&way| if way == Side::Left { left } else { right })
     }
 
     /// Whether it is on ground that it can jump from.
