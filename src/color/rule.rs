@@ -99,7 +99,7 @@ impl Palette {
     #[inline(always)]
     pub fn classify(&self, pixel: Color) -> Option<usize> {
         match self.rules[..] {
-            _ if self.paper == Some(pixel.opaque()) => None,
+            _ if self.is_empty_pixel(pixel) => None,
             [only] => only.matches(pixel).then_some(0),
             _ => self.nearest(pixel),
         }

@@ -157,9 +157,6 @@ impl<'a> Probe<'a> {
     #[inline(always)]
     fn seen(&self, at: Point) -> Option<Seen<Obstacle>> {
         let color = self.source.pixel(at);
-        if self.palette.is_empty_pixel(color) {
-            return None;
-        }
         self.palette.classify(color).map(|rule| Seen { with: Obstacle::Rule(rule), at, color })
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::ink::{from_pixels, padded_rows};
+use super::ink::from_pixels;
 use super::{ChannelOrder, Source};
 use crate::base::simd::*;
 use crate::base::{Point, Rect, parallel};
@@ -12,8 +12,16 @@ use crate::shape::{Mask, Placed, SharedMask, TILE_ROWS};
 /// The fewest pixels that are worth reading on several threads.
 const PIXELS_FOR_THREADS: i64 = 500_000;
 
-/// With more ranges than this, it pays to ask first which of them a tile's colours come near.
+/// With more ranges than this, it pays to ask first which of them a block's colours come near.
 const FEW_RANGES: usize = 6;
+
+/// How many vectors of a row are read together. Going down one column of vectors at a time costs twice as much.
+const VECTORS: usize = 4;
+
+const COPY_STRIDE: usize = VECTORS * MAX_LANES;
+
+/// For each column of a block of up to [`VECTORS`] vectors by a band, a bit for each row.
+type Block<S> = [Lanes<S>; VECTORS];
 
 /// A palette as ranges that a vector of pixels can be clamped to: those that do not change match.
 #[derive(Clone)]
@@ -41,68 +49,72 @@ impl Sieve {
         Self { ranges: ranges.collect(), paper: palette.paper.map_or(0, |paper| order.encode(paper)), alpha, padding }
     }
 
-    /// Which pixels match in one vector's width of `rows`. Bit 0 is the band's first row.
+    /// Which pixels of `rows` match. Bit 0 is the first row.
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, rows: BandRows) -> Lanes<S> {
-        let count = lanes::<S>() as usize;
-        // The last vectors of a band overhang it. Seeing to that in the loop would put its registers on the stack.
-        let padded;
-        let (pixels, stride) = match rows.pixels.get(..(rows.count - 1) * rows.stride + count) {
-            Some(pixels) => (pixels, rows.stride),
-            None => {
-                padded = padded_rows(rows.pixels, rows.stride);
-                (padded[..rows.count].as_flattened(), MAX_LANES)
-            }
-        };
-        let mut found = splat(simd, 0);
-        let present = if self.ranges.len() > FEW_RANGES { self.extremes(simd, pixels, stride) } else { [0, u32::MAX] };
+    fn block<S: Simd>(&self, simd: S, rows: Rows) -> Block<S> {
+        let mut found = [splat(simd, 0); VECTORS];
+        let present = if self.ranges.len() > FEW_RANGES { self.extremes(simd, rows) } else { [0, u32::MAX] };
         for &[lowest, highest] in &self.ranges {
             if self.ranges.len() > FEW_RANGES && !(none_above(lowest, present[1]) && none_above(present[0], highest)) {
                 continue;
             }
             let range = [splat(simd, lowest).bitcast(), splat(simd, highest).bitcast()];
-            found |= if self.paper == 0 {
-                self.in_range::<S, false>(simd, pixels, stride, range)
-            } else {
-                self.in_range::<S, true>(simd, pixels, stride, range)
-            };
-        }
-        found << rows.first as u32
-    }
-
-    /// A bit for each row whose pixel is in the `range`. Asking about paper in this loop would slow it by a third.
-    #[inline(always)]
-    fn in_range<S: Simd, const HAS_PAPER: bool>(
-        &self,
-        simd: S,
-        pixels: &[Color],
-        stride: usize,
-        [lowest, highest]: [S::u8s; 2],
-    ) -> Lanes<S> {
-        let (mut found, mut bit, mut rest) = (splat(simd, 0), splat(simd, 1), pixels);
-        let (paper, alpha) = (splat(simd, self.paper), splat(simd, self.alpha));
-        while let Some(row) = rest.get(..lanes::<S>() as usize) {
-            let row = from_pixels(simd, row);
-            let clamped: Lanes<S> = row.bitcast::<S::u8s>().max(lowest).min(highest).bitcast();
-            let matched =
-                if HAS_PAPER { clamped.simd_eq(row) & !(row | alpha).simd_eq(paper) } else { clamped.simd_eq(row) };
-            found |= matched.select(bit, splat(simd, 0));
-            bit += bit;
-            let Some(below) = rest.get(stride..) else { break };
-            rest = below;
+            match rows.vectors {
+                1 => self.add_range::<S, 1>(simd, rows, range, &mut found),
+                2 => self.add_range::<S, 2>(simd, rows, range, &mut found),
+                3 => self.add_range::<S, 3>(simd, rows, range, &mut found),
+                _ => self.add_range::<S, VECTORS>(simd, rows, range, &mut found),
+            }
         }
         found
     }
 
-    /// The lowest and highest value of each channel among the pixels of a tile that are not paper.
+    /// Asking about paper where there is none would slow the loop by a third.
     #[inline(always)]
-    fn extremes<S: Simd>(&self, simd: S, pixels: &[Color], stride: usize) -> [u32; 2] {
+    fn add_range<S: Simd, const WIDE: usize>(&self, simd: S, rows: Rows, range: [S::u8s; 2], found: &mut Block<S>) {
+        if self.paper == 0 {
+            self.add_matches::<S, WIDE, false>(simd, rows, range, found);
+        } else {
+            self.add_matches::<S, WIDE, true>(simd, rows, range, found);
+        }
+    }
+
+    #[inline(always)]
+    fn add_matches<S: Simd, const WIDE: usize, const HAS_PAPER: bool>(
+        &self,
+        simd: S,
+        rows: Rows,
+        [lowest, highest]: [S::u8s; 2],
+        found: &mut Block<S>,
+    ) {
+        let (count, mut bit, mut rest) = (lanes::<S>() as usize, splat(simd, 1), rows.pixels);
+        let (paper, alpha) = (splat(simd, self.paper), splat(simd, self.alpha));
+        while let Some(row) = rest.get(..WIDE * count) {
+            for (index, found) in found[..WIDE].iter_mut().enumerate() {
+                let pixels = from_pixels(simd, &row[index * count..][..count]);
+                let clamped: Lanes<S> = pixels.bitcast::<S::u8s>().max(lowest).min(highest).bitcast();
+                let is_in_range = clamped.simd_eq(pixels);
+                let matched = if HAS_PAPER { is_in_range & !(pixels | alpha).simd_eq(paper) } else { is_in_range };
+                *found |= matched.select(bit, splat(simd, 0));
+            }
+            bit += bit;
+            let Some(below) = rest.get(rows.stride..) else { break };
+            rest = below;
+        }
+    }
+
+    /// The lowest and highest value of each channel among the pixels of a block that are not paper.
+    #[inline(always)]
+    fn extremes<S: Simd>(&self, simd: S, rows: Rows) -> [u32; 2] {
         let (mut least, mut most): (S::u8s, S::u8s) = (splat(simd, u32::MAX).bitcast(), splat(simd, 0).bitcast());
-        for start in (0..=pixels.len() - lanes::<S>() as usize).step_by(stride) {
-            let row = from_pixels(simd, &pixels[start..][..lanes::<S>() as usize]);
-            let is_empty = (row | self.alpha).simd_eq(self.paper) | ((row | self.padding) & self.alpha).simd_eq(0);
-            least = least.min(is_empty.select(splat(simd, u32::MAX), row).bitcast::<S::u8s>());
-            most = most.max(is_empty.select(splat(simd, 0), row).bitcast::<S::u8s>());
+        let count = lanes::<S>() as usize;
+        for start in (0..=rows.pixels.len() - rows.vectors * count).step_by(rows.stride) {
+            for index in 0..rows.vectors {
+                let row = from_pixels(simd, &rows.pixels[start + index * count..][..count]);
+                let is_empty = (row | self.alpha).simd_eq(self.paper) | ((row | self.padding) & self.alpha).simd_eq(0);
+                least = least.min(is_empty.select(splat(simd, u32::MAX), row).bitcast::<S::u8s>());
+                most = most.max(is_empty.select(splat(simd, 0), row).bitcast::<S::u8s>());
+            }
         }
         let (least, most): (Lanes<S>, Lanes<S>) = (least.bitcast(), most.bitcast());
         let mut extremes = [0; 2];
@@ -118,54 +130,86 @@ fn none_above(channels: u32, limits: u32) -> bool {
     channels.to_ne_bytes().into_iter().zip(limits.to_ne_bytes()).fold(true, |all, (own, limit)| all & (own <= limit))
 }
 
-/// The rows of an area that lie in one band.
+/// The pixels of a block, from the first vector of its first row to the last vector of its last.
 #[derive(Clone, Copy)]
-struct BandRows<'a> {
-    /// From the first pixel to read to the end of the band.
+struct Rows<'a> {
     pixels: &'a [Color],
     stride: usize,
-    /// Which row of the band the first is.
-    first: usize,
-    count: usize,
+    vectors: usize,
+}
+
+/// The parts of an area that are each at most a block.
+#[inline(always)]
+fn blocks<S: Simd>(area: Rect, top: i32) -> impl Iterator<Item = Rect> {
+    let (width, rows) = (
+        VECTORS as i32 * lanes::<S>(),
+        Rect { top: area.top.max(top), bottom: area.bottom.min(top + TILE_ROWS), ..area },
+    );
+    let count = ((area.right - area.left) as u32).div_ceil(width as u32) as i32;
+    (0..count).map(move |index| area.left + index * width).map(move |left| Rect {
+        left,
+        right: area.right.min(left + width),
+        ..rows
+    })
 }
 
 impl Source<'_> {
-    /// Which pixels of `area` match in one vector's width from column `x`, in the band that begins at `top`.
+    /// Which pixels of a `part` match. Bit 0 is the first row of its band, and columns beyond it mean nothing.
     #[inline(always)]
-    fn tile<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, top: i32, x: i32) -> Lanes<S> {
-        let first = (area.top - top).max(0) as usize;
-        let count = (area.bottom - top).min(TILE_ROWS) as usize - first;
-        let mut decoded;
-        let (pixels, stride) = match self {
+    fn block<S: Simd>(self, simd: S, sieve: &Sieve, part: Rect) -> Block<S> {
+        let (x, y, count) = (part.left as usize, part.top as usize, (part.bottom - part.top) as usize);
+        let (first, vectors) = (y % TILE_ROWS as usize, (part.right as usize - x).div_ceil(lanes::<S>() as usize));
+        let onwards = match self {
             Self::Canvas(canvas) => {
                 let stride = canvas.size().width as usize;
-                (&canvas.storage.band((top / TILE_ROWS) as usize)[first * stride + x as usize..], stride)
+                Some((&canvas.storage.band(y / TILE_ROWS as usize)[first * stride + x..], stride))
             }
-            Self::View(view) if let Some((words, stride)) = view.words() => {
-                let band = &words[top as usize * stride..words.len().min((top + TILE_ROWS) as usize * stride)];
-                (&band[first * stride + x as usize..], stride)
-            }
-            Self::View(view) => {
-                decoded = [[Color::TRANSPARENT; MAX_LANES]; TILE_ROWS as usize];
-                for (row, y) in decoded[..count].iter_mut().zip(top + first as i32..) {
-                    view.read(Point::new(x, y), &mut row[..lanes::<S>() as usize]);
-                }
-                (decoded.as_flattened(), MAX_LANES)
+            Self::View(view) => view.words().map(|(words, stride)| (&words[y * stride + x..], stride)),
+        };
+        let length = |stride: usize| (count - 1) * stride + vectors * lanes::<S>() as usize;
+        let copy;
+        let (pixels, stride) = match onwards {
+            Some((pixels, stride)) if length(stride) <= pixels.len() => (pixels, stride),
+            _ => {
+                copy = self.copy_of(part, onwards);
+                (&copy[..], COPY_STRIDE)
             }
         };
-        between(simd, x, x, area.right)
-            .select(sieve.tile(simd, BandRows { pixels, stride, first, count }), splat(simd, 0))
+        let mut found = sieve.block(simd, Rows { pixels: &pixels[..length(stride)], stride, vectors });
+        for vector in &mut found {
+            *vector <<= first as u32;
+        }
+        found
+    }
+
+    /// For pixels that cannot be read as they lie: they are not whole words, or a vector would overhang the last.
+    #[inline(never)]
+    fn copy_of(self, part: Rect, onwards: Option<(&[Color], usize)>) -> Vec<Color> {
+        let mut copy = vec![Color::TRANSPARENT; part.height() as usize * COPY_STRIDE];
+        for (index, row) in copy.chunks_mut(COPY_STRIDE).map(|row| &mut row[..part.width() as usize]).enumerate() {
+            match (onwards, self) {
+                (Some((pixels, stride)), _) => row.copy_from_slice(&pixels[index * stride..][..row.len()]),
+                (None, Self::View(view)) => view.read(Point::new(part.left, part.top + index as i32), row),
+                (None, Self::Canvas(_)) => unreachable!("a canvas is whole words"),
+            }
+        }
+        copy
     }
 
     /// Sets the bits of `area` in the `words` of a band, which begin at the area's left.
     #[inline(always)]
     fn update<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, top: i32, words: &mut [u32]) {
-        let (read, mut x) = (bit_range(area.top - top, area.bottom - top), area.left);
-        while x < area.right {
-            let before = load_words(simd, words, (x - area.left) as usize);
-            let kept = between(simd, x, x, area.right).select(before & !read, before);
-            store_words::<S>(kept | self.tile(simd, sieve, area, top, x), words, (x - area.left) as usize);
-            x += lanes::<S>();
+        let read = bit_range(area.top - top, area.bottom - top);
+        for part in blocks::<S>(area, top) {
+            let mut x = part.left;
+            for found in self.block(simd, sieve, part) {
+                if x < part.right {
+                    let before = load_words(simd, words, (x - area.left) as usize);
+                    let after = between(simd, x, x, part.right).select(before & !read | found, before);
+                    store_words::<S>(after, words, (x - area.left) as usize);
+                }
+                x += lanes::<S>();
+            }
         }
     }
 
@@ -199,27 +243,48 @@ impl Source<'_> {
         });
     }
 
-    /// The pixels of `area` that match and are not `own`, if there are any. Tiles that are wholly
+    /// The pixels of `area` that match and are not `own`, if there are any. Blocks that are wholly
     /// its own are not read, so a large silhouette costs its outline and not its area.
-    #[inline(always)]
+    #[inline(never)]
     pub fn sift_around<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, own: Placed) -> Option<Mask> {
-        let area = area.intersection(self.bounds());
-        let (bounds, mut mask) = (Rect { top: area.top & -TILE_ROWS, ..area }, None);
-        let mut top = bounds.top;
-        while top < area.bottom && !area.is_empty() {
-            let (own, mut x) = (own.tile_row(top), area.left);
-            while x < area.right {
-                let foreign = !own.tile(simd, x);
-                if any_bits::<S>(foreign) {
-                    let found = foreign & self.tile(simd, sieve, area, top, x);
-                    if any_bits::<S>(found) {
-                        mask.get_or_insert_with(|| Mask::new(bounds)).set_tile::<S>(x, top, found);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let area = area.intersection(self.bounds());
+                let (bounds, mut mask) = (Rect { top: area.top & -TILE_ROWS, ..area }, None);
+                let mut top = bounds.top;
+                while top < area.bottom && !area.is_empty() {
+                    for part in blocks::<S>(area, top) {
+                        let (mut foreign, mut any) = ([splat(simd, 0); VECTORS], splat(simd, 0));
+                        let own = own.tile_row(top);
+                        for (index, foreign) in foreign.iter_mut().enumerate() {
+                            let x = part.left + index as i32 * lanes::<S>();
+                            *foreign =
+                                between(simd, x, part.left, part.right).select(!own.tile(simd, x), splat(simd, 0));
+                            any |= *foreign;
+                        }
+                        if !any_bits::<S>(any) {
+                            continue;
+                        }
+                        let mut found = self.block(simd, sieve, part);
+                        any = splat(simd, 0);
+                        for index in 0..VECTORS {
+                            found[index] &= foreign[index];
+                            any |= found[index];
+                        }
+                        if any_bits::<S>(any) {
+                            let mask = mask.get_or_insert_with(|| Mask::new(bounds));
+                            for (x, found) in (0..).map(|index| part.left + index * lanes::<S>()).zip(found) {
+                                if x < part.right {
+                                    mask.set_tile::<S>(x, top, found);
+                                }
+                            }
+                        }
                     }
+                    top += TILE_ROWS;
                 }
-                x += lanes::<S>();
-            }
-            top += TILE_ROWS;
-        }
-        mask
+                mask
+            },
+        )
     }
 }
