@@ -15,6 +15,9 @@ use crate::shape::{Outline, Placed, Rows, Span, Sprite, TILE_ROWS};
 /// The widest outline that is painted by columns.
 const NARROW: i32 = 32;
 
+/// The most vectors in a row that are painted where they lie. Longer rows gain by aligning them.
+const UNALIGNED: i32 = 6;
+
 pub(super) struct Band<'a, S: Simd> {
     pub simd: S,
     pub area: Rect,
@@ -183,10 +186,36 @@ impl<S: Simd> Band<'_, S> {
             for y in area.top..area.bottom {
                 self.dab(x, y, columns, ink);
             }
+        } else if area.right - area.left <= UNALIGNED * lanes::<S>() {
+            match (area.right - area.left - 1) / lanes::<S>() {
+                1 => self.short_rows::<1>(area, ink),
+                2 => self.short_rows::<2>(area, ink),
+                3 => self.short_rows::<3>(area, ink),
+                4 => self.short_rows::<4>(area, ink),
+                _ => self.short_rows::<5>(area, ink),
+            }
         } else {
             for y in area.top..area.bottom {
                 self.span(Span { y, left: area.left, right: area.right }, ink);
             }
+        }
+    }
+
+    /// Paints rows of so many whole vectors, and a last one that overlaps them. That is read first, so no pixel is
+    /// blended twice and no lane need be chosen.
+    #[inline(always)]
+    fn short_rows<const WHOLE: usize>(&mut self, area: Rect, ink: impl Ink<S>) {
+        let (simd, count, width) = (self.simd, lanes::<S>() as usize, (area.right - area.left) as usize);
+        let (first, last) = (self.index(area.left, area.top), self.index(area.right, area.bottom - 1));
+        let (mut rest, mut y) = (&mut self.pixels[first..last], area.top);
+        while let Some(row) = rest.get_mut(..width) {
+            let last = ink.paint(from_pixels(simd, &row[width - count..]), area.right - count as i32, y);
+            for (index, pixels) in row[..WHOLE * count].chunks_exact_mut(count).enumerate() {
+                to_pixels::<S>(ink.paint(from_pixels(simd, pixels), area.left + (index * count) as i32, y), pixels);
+            }
+            to_pixels::<S>(last, &mut row[width - count..]);
+            let Some(below) = rest.get_mut(self.stride as usize..) else { break };
+            (rest, y) = (below, y + 1);
         }
     }
 

@@ -13,6 +13,8 @@ use crate::shape::Placed;
 
 /// How many times over a run must cover its band.
 pub(super) const OVERDRAW: u64 = 4;
+/// The same for rectangles, which cost less to paint in full.
+pub(super) const RECT_OVERDRAW: u64 = 10;
 
 /// Whether the command's result does not depend on what is under it, and it comes in tiles.
 #[inline(always)]
@@ -22,7 +24,8 @@ pub(super) fn hides(command: &Command) -> bool {
 
 #[inline(always)]
 pub(super) fn pays(run: &[Command], band: Rect) -> bool {
-    hides(&run[0]) && run.iter().map(Command::pixels).sum::<u64>() >= OVERDRAW * band.size().area() as u64
+    let cost = |command: &Command| command.pixels() * if command.op() == Op::Rect { OVERDRAW } else { RECT_OVERDRAW };
+    hides(&run[0]) && run.iter().map(cost).sum::<u64>() >= OVERDRAW * RECT_OVERDRAW * band.size().area() as u64
 }
 
 #[inline(always)]

@@ -14,8 +14,8 @@ use crate::base::simd::*;
 
 /// How many times over the rectangles must cover their band, the clear included.
 pub(super) const OVERDRAW: u64 = 3;
-/// From this many times over, opaque ones are better painted front to back.
-const BURIED: u64 = 10;
+/// The least mean width that pays for opaque ones, which take only stores to paint in full.
+const LEAST_OPAQUE_WIDTH: u64 = 48;
 /// The least mean height that pays for copying rows.
 const LEAST_HEIGHT: u64 = 8;
 /// With this many tops and bottoms in a column, hardly a row repeats.
@@ -39,7 +39,9 @@ pub(super) fn worthwhile(commands: &[Command], band: Rect) -> usize {
     }
     let overdraw = pixels / band.size().area() as u64;
     let pays = overdraw >= OVERDRAW && pixels >= LEAST_HEIGHT * widths && cuts < MOST_CUTS * band.width() as u64;
-    if pays && !(all_hide && overdraw >= BURIED) { count } else { 0 }
+    let has_better_way =
+        all_hide && (overdraw >= occlusion::RECT_OVERDRAW || widths < LEAST_OPAQUE_WIDTH * count as u64);
+    if pays && !has_better_way { count } else { 0 }
 }
 
 /// Paints rectangles, of which the first replaces the whole band.
