@@ -1,8 +1,8 @@
 //! What is ink in a picture that was painted on a flat colour.
 
 use super::edges;
-use super::plane::{AROUND, Corners, EMPTY, FRINGE, Plane, SOLID};
-use crate::base::{Point, Rect};
+use super::plane::{AROUND, EMPTY, FRINGE, Plane, SOLID};
+use crate::base::Point;
 use crate::color::Color;
 use crate::raster::{Canvas, Grain};
 
@@ -59,18 +59,7 @@ pub(super) fn find_ink(
 
 /// JPEG leaves faint specks near a sharp edge, each within one of its blocks.
 fn drop_ripples(ink: &mut Plane, strength: &Plane, faintest_ink: u8) {
-    let (seeds, mut unvisited) = (ink.clone(), ink.clone());
-    for seed in seeds.find(|ink| ink == SOLID) {
-        if unvisited.get(seed) == SOLID {
-            let (mut bounds, mut strongest) = (Rect::default(), 0);
-            unvisited.flood(seed, EMPTY, Corners::Join, |at| {
-                (bounds, strongest) = (bounds.union(Rect::pixel(at)), strongest.max(strength.get(at)));
-            });
-            if strongest < faintest_ink && bounds.width().max(bounds.height()) <= JPEG_BLOCK {
-                ink.flood(seed, FRINGE, Corners::Join, drop);
-            }
-        }
-    }
+    ink.drop_patches(strength, |size, strongest| strongest < faintest_ink && size <= JPEG_BLOCK);
 }
 
 /// Resampling and sharpening overshoot: beside a dark stroke they leave a faint band that is lighter than the paper,

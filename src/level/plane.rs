@@ -74,6 +74,23 @@ impl Plane {
         })
     }
 
+    /// Turns each solid patch that `is_faint` into fringe. That is told its longer side and its greatest `strength`.
+    pub fn drop_patches(&mut self, strength: &Self, is_faint: impl Fn(i32, u8) -> bool) {
+        const SEEN: u8 = SOLID + 1;
+        for at in self.bounds().points() {
+            if self.row(at.y)[at.x as usize] == SOLID {
+                let (mut bounds, mut strongest) = (Rect::default(), 0);
+                self.flood(at, SEEN, Corners::Join, |at| {
+                    (bounds, strongest) = (bounds.union(Rect::pixel(at)), strongest.max(strength.get(at)));
+                });
+                if is_faint(bounds.width().max(bounds.height()), strongest) {
+                    self.flood(at, FRINGE, Corners::Join, drop);
+                }
+            }
+        }
+        self.0.iter_mut().for_each(|ink| *ink = SOLID.min(*ink));
+    }
+
     /// Changes the patch of equal values round `start` to another `value`, and tells `visit` each of its pixels.
     pub fn flood(&mut self, start: Point, value: u8, corners: Corners, mut visit: impl FnMut(Point)) {
         let (old, width, reach) = (self.get(start), self.size().width, corners as i32);

@@ -9,8 +9,8 @@ use lighting::Lighting;
 
 use super::edges;
 use super::paper::Share;
-use super::plane::{AROUND, Corners, EMPTY, FRINGE, Plane, SOLID, brightness, quantile, samples};
-use crate::base::{Point, Rect};
+use super::plane::{AROUND, EMPTY, Plane, SOLID, brightness, quantile, samples};
+use crate::base::Point;
 use crate::color::Color;
 use crate::raster::Canvas;
 
@@ -143,24 +143,14 @@ impl Sheet<'_> {
 /// Takes away each patch that is nowhere as dark as a mark: smudges, ghosts of old drawings, and what shows through.
 /// One that is hardly larger than a `speck` must be darker still, as dust and the crossings of ruled lines are not.
 fn drop_smudges(ink: &mut Plane, darkness: &Plane, floor: u8, speck: i32) {
-    const SEEN: u8 = SOLID + 1;
     let boldest = quantile(samples(ink.size()).filter(|&at| ink.get(at) == SOLID).map(|at| darkness.get(at)), 0.9);
     let mark = u32::from(FAINTEST_MARK.max(floor.saturating_add(floor / 4)).max(boldest / 5));
-    for at in ink.bounds().points() {
-        if ink.row(at.y)[at.x as usize] == SOLID {
-            let (mut bounds, mut darkest) = (Rect::default(), 0);
-            ink.flood(at, SEEN, Corners::Join, |at| {
-                (bounds, darkest) = (bounds.union(Rect::pixel(at)), darkest.max(darkness.get(at)));
-            });
-            let needed = match bounds.width().max(bounds.height()) / speck {
-                0 => 2 * mark,
-                1 => 5 * mark / 3,
-                _ => mark,
-            };
-            if u32::from(darkest) < needed.min(mark.max(170)) {
-                ink.flood(at, FRINGE, Corners::Join, drop);
-            }
-        }
-    }
-    ink.0.iter_mut().for_each(|ink| *ink = SOLID.min(*ink));
+    ink.drop_patches(darkness, |size, darkest| {
+        let needed = match size / speck {
+            0 => 2 * mark,
+            1 => 5 * mark / 3,
+            _ => mark,
+        };
+        u32::from(darkest) < needed.min(mark.max(170))
+    });
 }
