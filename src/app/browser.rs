@@ -5,7 +5,6 @@ use wasm_bindgen::prelude::*;
 
 use super::live::buttons::Button;
 use super::live::inspector::{Inspector, Screen};
-use super::live::timeline::Timeline;
 use super::live::{LiveRun, Outlet};
 use super::readout::{write_end, write_tick};
 use super::screen::{draw_flat, shown_area};
@@ -134,9 +133,8 @@ impl Stage {
 
     /// Changes the world between ticks, if the game [allows that](Game::world_mut). No step goes back past the change.
     pub fn change_world<R>(&mut self, change: impl FnOnce(&mut World) -> R) -> Option<R> {
-        let mut run = self.live.timeline.run.clone();
-        let result = change(run.game.world_mut()?);
-        self.live.timeline = Timeline::new(run);
+        let result = change(self.live.timeline.run.game.world_mut()?);
+        self.live.timeline.forget_the_past();
         Some(result)
     }
 

@@ -22,6 +22,12 @@ impl<G: Game> Timeline<G> {
         Self { checkpoints: [run.clone()].into(), history: Replay::new(run.seed, None), run }
     }
 
+    /// Makes this the earliest moment, after a change that no input would repeat.
+    #[cfg(target_family = "wasm")]
+    pub fn forget_the_past(&mut self) {
+        (self.checkpoints, self.history) = ([self.run.clone()].into(), Replay::new(self.run.seed, None));
+    }
+
     /// Whether the next tick has run before.
     pub fn is_in_the_past(&self) -> bool {
         self.run.ticks() < self.history.ticks()
