@@ -42,6 +42,9 @@ class _Shape(TypedDict, total=False):
     width: float
 
 _Color: TypeAlias = str | _Numbers
+class _Mask(Protocol):
+    def overlap_area(self, other: Any, offset: Any) -> int: ...
+
 _Frame: TypeAlias = _Surface | NDArray[np.uint8]
 _Path: TypeAlias = str | PathLike[str]
 _Rgba: TypeAlias = tuple[int, int, int, int]
@@ -53,7 +56,7 @@ class Error(ValueError): ...
 
 @final
 class Body:
-    def __new__(cls, picture: _Frame) -> Self: ...
+    def __new__(cls, picture: _Frame | _Mask) -> Self: ...
     @staticmethod
     def rect(width: int, height: int) -> Body: ...
     @staticmethod

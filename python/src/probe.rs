@@ -2,12 +2,12 @@
 
 use pixelprobe as pp;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{IntoPyDict, PyList, PyTuple};
 
 use crate::convert::{self, Color, Numbers, Pair, Result, refuse, rgba, vector, xy};
 use crate::frame::Frame;
 
-/// The pixels of something that moves: those of a picture that are at least half opaque.
+/// The pixels of something that moves: those of a picture that are at least half opaque, or of a `pygame.Mask`.
 ///
 /// A position is that of the picture's top left corner, as for `blit`.
 #[pyclass(frozen, module = "pixelprobe")]
@@ -17,7 +17,9 @@ pub struct Body(pp::Silhouette);
 impl Body {
     #[new]
     fn new(picture: &Bound<PyAny>) -> Result<Self> {
-        let sprite = Frame::new(picture, "rgb")?.to_sprite(picture.py())?;
+        let clear = [("unsetcolor", (0, 0, 0, 0))].into_py_dict(picture.py())?;
+        let from_mask = picture.getattr_opt("to_surface")?.map(|method| method.call((), Some(&clear))).transpose()?;
+        let sprite = Frame::new(from_mask.as_ref().unwrap_or(picture), "rgb")?.to_sprite(picture.py())?;
         Ok(Self(pp::Silhouette::new(sprite.at((0, 0)))?))
     }
 

@@ -36,7 +36,7 @@ def test_sweeps_stop_where_the_masks_of_pygame_first_overlap():
         surface.set_colorkey("black")
     walls, mask = pygame.mask.from_surface(level), pygame.mask.from_surface(sprite)
     probe, body, hits = pp.Probe(level, GOLD, edge=False), pp.Body(sprite), 0
-    assert body.area == mask.count()
+    assert body.area == mask.count() == pp.Body(mask).area
     for x, y in random.integers(0, 280, (300, 2)).tolist():
         assert bool(probe.overlap(body, (x, y))) == bool(walls.overlap(mask, (x, y)))
         if not walls.overlap(mask, (x, y)):
