@@ -1,5 +1,7 @@
 //! Many movers: what must always hold.
 
+use std::collections::BTreeSet;
+
 use pixelprobe::*;
 use proptest::prelude::*;
 
@@ -182,5 +184,43 @@ fn a_crowd_fills_the_last_gap_or_says_that_it_cannot_fit() -> Result<()> {
     );
     assert_eq!(scatter(&mut world, (1, 1), 900)?.len(), 900);
     assert_all_free(&world);
+    Ok(())
+}
+
+#[test]
+fn a_swimmer_is_told_of_every_bubble_and_speck_that_it_enters_or_leaves() -> Result<()> {
+    let (mut world, mut random) = (World::new((300, 300))?, Random::new(8));
+    let water = world.add_material(Material::new("water", Color::BLUE))?;
+    let weed = world.add_material(Material::new("weed", Color::GREEN))?;
+    world.paint(Rect::new((0, 60), (300, 240)), Color::BLUE);
+    for _ in 0..8 {
+        world.paint(Rect::new(point_in(&mut random, world.bounds()), (1, 1)), Color::GREEN);
+        world.carve(Circle::new(point_in(&mut random, world.bounds()), 9.0));
+    }
+    let ball = always(Mover::new(Circle::new((0, 0), 3.0)), Response::Bounce).on(Target::Scenery, Response::Pass);
+    for id in world.scatter(ball, 200, world.bounds(), &mut random)? {
+        world.mover_mut(id)?.set_velocity(Vec2::from_degrees(random.float(0.0..360.0)) * random.float(0.0..4.0))?;
+    }
+    let (mut told, mut leavings) = (BTreeSet::new(), 0);
+    for tick in 0..300 {
+        if tick % 30 == 29 {
+            world.carve(Circle::new(point_in(&mut random, world.bounds()), 20.0));
+        }
+        world.tick();
+        for event in world.events() {
+            match *event {
+                Event::Enter { mover, with } => assert!(told.insert((mover, with))),
+                Event::Leave { mover, with } => leavings += u32::from(told.take(&(mover, with)).is_some()),
+                _ => {}
+            }
+        }
+        let mut truth = BTreeSet::new();
+        for ball in world.movers() {
+            let pixels = ball.bounds().points().filter(|&at| ball.silhouette().contains(at));
+            truth.extend(pixels.filter_map(|at| world.material_at(at)).map(|id| (ball.id(), Thing::Material(id))));
+        }
+        assert_eq!(told, truth, "tick {tick}");
+    }
+    assert!(leavings > 300 && [water, weed].iter().all(|&id| told.iter().any(|&(_, with)| with == id.into())));
     Ok(())
 }

@@ -26,6 +26,9 @@ pub(crate) trait Bits<'a>: Copy {
     /// Rows `y..y + 32`, anywhere.
     fn tile_row(self, y: i32) -> TileRow<'a>;
 
+    /// One tile, anywhere. It is less work than a row of them.
+    fn tile_at<S: Simd>(self, simd: S, corner: Point) -> Lanes<S>;
+
     fn contains(self, point: Point) -> bool;
 }
 

@@ -42,12 +42,18 @@ impl<'a> Placed<'a> {
         row
     }
 
+    #[inline(always)]
+    fn is_one_tile<S: Simd>(self) -> bool {
+        let Rect { left, top, right, bottom } = self.mask.bounds;
+        (right - left <= lanes::<S>()) & (bottom - top <= TILE_ROWS)
+    }
+
     /// Whether the two share a pixel.
     #[inline(always)]
     pub fn meets<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> bool {
         let own = self.bounds();
-        if (own.right - own.left <= lanes::<S>()) & (own.bottom - own.top <= TILE_ROWS) {
-            return any_bits::<S>(self.mask.first_rows(simd, 0) & other.tile_row(own.top).tile(simd, own.left));
+        if self.is_one_tile::<S>() {
+            return any_bits::<S>(self.mask.first_tile(simd) & other.tile_at(simd, own.position()));
         }
         let Rect { left, mut top, right, bottom } = own.intersection(other.bounds());
         while top < bottom {
@@ -78,20 +84,22 @@ impl<'a> Placed<'a> {
     /// As [`Self::first_shared`], among the pixels of `frame`.
     #[inline(always)]
     pub fn first_shared_in<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> Option<Point> {
+        if self.is_one_tile::<S>() && frame.encloses(self.bounds()) {
+            let corner = self.bounds().position();
+            let shared = self.mask.first_tile(simd) & other.tile_at(simd, corner);
+            return first_of::<S>(places::<S>(shared, lane_numbers(simd)), corner);
+        }
         let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds()).intersection(frame);
         while top < bottom && left < right {
-            // A pixel's row and column make one number, so the first is the least.
             let (mut least, mut columns) = (splat(simd, u32::MAX), lane_numbers(simd));
             let (rows, mut x) = ([self.tile_row(top), other.tile_row(top)], left);
             while x < right {
                 let shared = rows[0].tile(simd, x) & rows[1].tile(simd, x) & bit_range(0, bottom - top);
-                let counts = between(simd, x, x, right) & !shared.simd_eq(0);
-                least = counts.select(least.min(lowest_bit::<S>(shared) << 16 | columns), least);
+                least = between(simd, x, x, right).select(least.min(places::<S>(shared, columns)), least);
                 (x, columns) = (x + lanes::<S>(), columns + lanes::<S>() as u32);
             }
-            let first = least.reduce_min();
-            if first != u32::MAX {
-                return Some(Point::new(left + (first & 0xFFFF) as i32, top + (first >> 16) as i32));
+            if let Some(first) = first_of::<S>(least, Point::new(left, top)) {
+                return Some(first);
             }
             top += TILE_ROWS;
         }
@@ -128,6 +136,18 @@ impl<'a> Placed<'a> {
     }
 }
 
+/// The top pixel of each column as one number, of its row and then its column, so that the first is the least.
+#[inline(always)]
+fn places<S: Simd>(tile: Lanes<S>, columns: Lanes<S>) -> Lanes<S> {
+    tile.simd_eq(0).select(splat(tile.token(), u32::MAX), lowest_bit::<S>(tile) << 16 | columns)
+}
+
+#[inline(always)]
+fn first_of<S: Simd>(places: Lanes<S>, corner: Point) -> Option<Point> {
+    let first = places.reduce_min();
+    (first != u32::MAX).then(|| corner + Point::new((first & 0xFFFF) as i32, (first >> 16) as i32))
+}
+
 impl<'a> Bits<'a> for Placed<'a> {
     #[inline(always)]
     fn bounds(self) -> Rect {
@@ -137,6 +157,13 @@ impl<'a> Bits<'a> for Placed<'a> {
     #[inline(always)]
     fn tile_row(self, y: i32) -> TileRow<'a> {
         self.tile_row(y)
+    }
+
+    #[inline(always)]
+    fn tile_at<S: Simd>(self, simd: S, corner: Point) -> Lanes<S> {
+        // A tile that is far outside is read from the zeros round the mask.
+        let (Point { x, y }, Rect { left, top, right, bottom }) = (corner - self.offset, self.mask.bounds);
+        self.mask.tile(simd, x.max(left - MAX_LANES as i32).min(right), y.max(top - TILE_ROWS).min(bottom))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::tiles::TileRow;
+use super::tiles::{TileRow, joined};
 use super::{Bits, TILE_ROWS};
 use crate::base::simd::*;
 use crate::base::{Point, Rect, Size};
@@ -96,6 +96,14 @@ impl<'a> Bits<'a> for &'a SharedMask {
         let pair = &self.rows[row / TILE_ROWS as usize..][..2];
         let words = [&pair[0][..], &pair[1][..pair[0].len()]];
         TileRow { words, bit: row as u32 % TILE_ROWS as u32, left: -(MAX_LANES as i32) }
+    }
+
+    #[inline(always)]
+    fn tile_at<S: Simd>(self, simd: S, Point { x, y }: Point) -> Lanes<S> {
+        let row = (y.max(-TILE_ROWS).min(self.bounds.bottom) + TILE_ROWS) as usize;
+        let index = (x.min(self.bounds.right) + MAX_LANES as i32).max(0) as usize;
+        let pair = &self.rows[row / TILE_ROWS as usize..][..2];
+        joined::<S>(load_words(simd, &pair[0], index), load_words(simd, &pair[1], index), row as u32 % TILE_ROWS as u32)
     }
 
     #[inline(always)]

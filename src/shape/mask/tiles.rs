@@ -31,7 +31,7 @@ impl TileRow<'_> {
 
 /// The 32 rows from `bit` on of two tiles that lie one above the other.
 #[inline(always)]
-fn joined<S: Simd>(upper: Lanes<S>, lower: Lanes<S>, bit: u32) -> Lanes<S> {
+pub(super) fn joined<S: Simd>(upper: Lanes<S>, lower: Lanes<S>, bit: u32) -> Lanes<S> {
     (upper >> bit) | ((lower << 1) << (bit ^ 31))
 }
 
@@ -52,6 +52,12 @@ impl Mask {
         let (start, bit) = self.locate(left, y.max(top - TILE_ROWS).min(bottom));
         let both = &self.words[start..start + 2 * stride + MAX_LANES];
         TileRow { words: [&both[..stride + MAX_LANES], &both[stride..]], bit, left }
+    }
+
+    /// The tile at the top left of the bounds.
+    #[inline(always)]
+    pub fn first_tile<S: Simd>(&self, simd: S) -> Lanes<S> {
+        load_words(simd, &self.words, self.stride as usize + MAX_LANES)
     }
 
     /// The tile at the top of the bounds that starts `column` pixels to the right of their left, anywhere.

@@ -43,6 +43,11 @@ impl<T: bytemuck::Pod> Shared<T> {
     }
 
     #[inline(always)]
+    pub fn is(&self, value: T) -> bool {
+        self.0.load(Relaxed) == bytemuck::cast::<T, u64>(value)
+    }
+
+    #[inline(always)]
     pub fn set(&self, value: T) {
         self.0.store(bytemuck::cast(value), Relaxed);
     }
@@ -266,7 +271,10 @@ impl Body {
     /// The one test for the fast path: whether all that it has to do is go on, if nothing is in its way.
     #[inline(always)]
     pub fn is_ballistic(&self) -> bool {
-        self.kind.traits.is_ballistic && self.form.is_small && self.status == Status::Moving && self.summary != Summary::MayBeBusy
+        self.kind.traits.is_ballistic
+            && self.form.is_small
+            && self.status == Status::Moving
+            && self.summary != Summary::MayBeBusy
     }
 
     /// Looks at its extra again after a change, which may leave it ballistic.

@@ -77,6 +77,18 @@ impl QueryKey {
     }
 }
 
+/// The result of a query, which is all that need be kept of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Finding(u64);
+
+impl Finding {
+    /// True promises that no box meets the area but that of the mover whose area it is.
+    #[inline(always)]
+    pub fn is_alone(self) -> bool {
+        self.0.is_power_of_two() & (self.0 & CellQuery::LINKS == 0)
+    }
+}
+
 /// A query of two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
 /// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
 #[derive(Clone, Copy)]
@@ -92,15 +104,15 @@ impl<'a> CellQuery<'a> {
     const LINKS: u64 = 0x8000_8000_8000_8000;
 
     #[inline(always)]
-    pub(super) fn new<S: Simd>(simd: S, rows: [&'a Row; 2], QueryKey { cell, limits }: QueryKey) -> Self {
+    pub(super) fn new(rows: [&'a Row; 2], QueryKey { cell, limits }: QueryKey, Finding(found): Finding) -> Self {
         let (rows, column): ([&[Bucket]; 2], _) = ([&rows[0].buckets, &rows[1].buckets], usize::from(cell as u16));
         let pair = |row: &'a [Bucket]| row.get(column..column + 2).unwrap_or(&[Bucket::EMPTY; 2]);
         let (upper, lower) = (pair(rows[0]), pair(rows[1]));
-        Self { rows, buckets: [&upper[0], &upper[1], &lower[0], &lower[1]], limits, found: 0 }.tested(simd)
+        Self { rows, buckets: [&upper[0], &upper[1], &lower[0], &lower[1]], limits, found }
     }
 
     #[inline(always)]
-    fn tested<S: Simd>(self, simd: S) -> Self {
+    pub(super) fn tested<S: Simd>(self, simd: S) -> Self {
         const ACROSS: u32 = (CELL as u32) * 0xFF;
         const DOWN: u32 = ACROSS << 16;
         let mut found = 0;
@@ -115,18 +127,9 @@ impl<'a> CellQuery<'a> {
         Self { found, ..self }
     }
 
-    /// Whether no box meets the area but that of the mover whose area it is.
     #[inline(always)]
-    pub fn is_alone<S: Simd>(mut self, simd: S) -> bool {
-        if !self.has_links() {
-            return self.found & self.found.wrapping_sub(1) == 0;
-        }
-        let mut count = self.boxes().count_ones();
-        while self.has_links() {
-            self = self.along_links(simd);
-            count += self.boxes().count_ones();
-        }
-        count == 1
+    pub fn finding(&self) -> Finding {
+        Finding(self.found)
     }
 
     /// Visits the slot of each box that meets the area, other than that of `except`.

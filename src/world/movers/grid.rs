@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::body::Body;
-use super::cell::{CELL, CellQuery, QueryKey, Row};
+use super::cell::{CELL, CellQuery, Finding, QueryKey, Row};
 use super::kind::Kind;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Size};
@@ -293,11 +293,17 @@ impl<'a> Lookup<'a> {
     /// A query by a key, unless it is nowhere.
     #[inline(always)]
     pub fn query<S: Simd>(self, simd: S, key: QueryKey) -> Option<CellQuery<'a>> {
+        Some(self.recall(key, Finding::default())?.tested(simd))
+    }
+
+    /// A query that has been made already.
+    #[inline(always)]
+    pub fn recall(self, key: QueryKey, finding: Finding) -> Option<CellQuery<'a>> {
         let index = key.row() + ROWS_ABOVE - self.first;
         Some(CellQuery::new(
-            simd,
             [self.rows.get(index)?, self.rows.get(index + 1).unwrap_or(const { &Row::EMPTY })],
             key,
+            finding,
         ))
     }
 }

@@ -6,7 +6,7 @@ pub(super) mod form;
 pub(super) mod grid;
 pub(super) mod kind;
 pub(super) mod mover;
-mod slots;
+pub(super) mod slots;
 pub(super) mod stall;
 
 use std::collections::{BTreeMap, HashMap};

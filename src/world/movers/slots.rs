@@ -1,41 +1,46 @@
 //! A set of the slots of movers, a bit each.
 
+use std::ops::Range;
+
 #[derive(Clone, Default)]
 pub(crate) struct SlotSet(Vec<u64>);
 
 impl SlotSet {
+    pub const WORD: usize = u64::BITS as usize;
+
     #[inline]
     pub fn contains(&self, slot: usize) -> bool {
-        self.0[slot / 64] >> (slot % 64) & 1 == 1
+        self.0[slot / Self::WORD] >> (slot % Self::WORD) & 1 == 1
     }
 
     #[inline]
     pub fn insert(&mut self, slot: usize) {
-        self.0[slot / 64] |= 1 << (slot % 64);
+        self.0[slot / Self::WORD] |= 1 << (slot % Self::WORD);
     }
 
     #[inline]
     pub fn remove(&mut self, slot: usize) {
-        self.0[slot / 64] &= !(1 << (slot % 64));
+        self.0[slot / Self::WORD] &= !(1 << (slot % Self::WORD));
     }
 
     pub fn make_room(&mut self, slots: usize) {
-        self.0.resize(slots.div_ceil(64), 0);
+        self.0.resize(slots.div_ceil(Self::WORD), 0);
     }
 
-    /// The slots from `start` on, in order.
+    /// The slots in a range that begins at a multiple of [`Self::WORD`], and ends at one or with the last slot.
     #[inline(always)]
-    pub fn iter_from(&self, start: usize) -> impl Iterator<Item = usize> {
-        let mut word = start / 64;
-        let mut bits = self.0.get(word).map_or(0, |bits| bits & u64::MAX << (start % 64));
+    pub fn iter_in(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let words = &self.0[..range.end.div_ceil(Self::WORD)];
+        let mut word = range.start / Self::WORD;
+        let mut bits = words.get(word).copied().unwrap_or(0);
         std::iter::from_fn(
             #[inline(always)]
             move || {
                 while bits == 0 {
                     word += 1;
-                    bits = *self.0.get(word)?;
+                    bits = *words.get(word)?;
                 }
-                let slot = word * 64 + bits.trailing_zeros() as usize;
+                let slot = word * Self::WORD + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 Some(slot)
             },

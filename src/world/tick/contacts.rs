@@ -202,12 +202,19 @@ impl Recorder<'_> {
         let body = &self.movers.bodies[slot];
         let (id, extra) = (body.id, body.extra());
         let (mut parted, mut left) = (SmallVec::<Contact, 4>::new(), SmallVec::<(Thing, Option<Contact>), 4>::new());
-        extra.contacts.iter().filter(|&&contact| !holds(&stage, body, contact)).for_each(|&contact| parted.push(contact));
+        extra
+            .contacts
+            .iter()
+            .filter(|&&contact| !holds(&stage, body, contact))
+            .for_each(|&contact| parted.push(contact));
         for &(with, _) in &extra.overlaps {
             if !(body.is_present() && stage.covers(body.placed(), with)) {
                 // Two movers that no longer overlap may still touch, and that is no new contact.
                 let contacts = Side::ALL.into_iter().map(|side| Contact { with, side, normal: side.opposite().into() });
-                left.push((with, contacts.filter(|_| with.mover().is_some()).find(|&contact| holds(&stage, body, contact))));
+                left.push((
+                    with,
+                    contacts.filter(|_| with.mover().is_some()).find(|&contact| holds(&stage, body, contact)),
+                ));
             }
         }
 

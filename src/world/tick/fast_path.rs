@@ -5,16 +5,16 @@
 
 use std::ops::Range;
 
+use super::log::Log;
 use super::overlay::Overlay;
 use super::schedule::Stripe;
-use super::step::{Stage, Stepper, Turn};
+use super::step::{Pause, Stage, Stepper, Turn};
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect};
 use crate::probe::travel::Travel;
 use crate::world::movers::body::Body;
-use crate::world::movers::cell::{CellQuery, QueryKey};
+use crate::world::movers::cell::{CellQuery, Finding, QueryKey};
 use crate::world::movers::grid::{Lookup, Section};
-use crate::world::thing::MaterialId;
 
 const BATCH: usize = 32;
 
@@ -24,48 +24,36 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
     if Body::outgrow_cache(stage.bodies) {
         section.fetch_for(slots.len());
     }
-    let mut ahead = Lookahead::new();
+    let mut ahead = Lookahead::new(simd, stage);
     for batch in slots.chunks(BATCH) {
         Body::fetch(stage.bodies, batch.iter().map(|&slot| slot as usize));
-        ahead.fill(simd, stage, section.lookup(), batch);
+        ahead.fill(section.lookup(), batch);
         for (index, &slot) in batch.iter().enumerate().take(BATCH) {
             let body = &stage.bodies[slot as usize];
-            if body.lead.get() != ahead.travel[index].lead {
+            if !body.lead.is(ahead.travel[index].lead) {
                 // It has been struck since the lookahead, and is going somewhere else.
                 ahead.travel[index] = body.travel();
                 ahead.locate(index..index + 1, section.lookup());
-                ahead.look_around(index..index + 1, simd, stage, section.lookup(), batch);
+                ahead.look_around(index..index + 1, section.lookup(), batch);
             }
-            let (before, steps, area) = (&ahead.bounds[index], ahead.steps[index], ahead.areas[index]);
-            let (query, has_scenery) = (section.lookup().query(simd, ahead.keys[index]), ahead.has_scenery[index]);
-            let may_leap = body.is_ballistic();
-            let free_steps = match &query {
-                Some(query) if may_leap && !has_scenery && query.is_alone(simd) => Some(steps),
-                Some(query) if may_leap && Overlay::<S>::fits(area) && !(has_scenery && body.medium().is_some()) => {
-                    Some(free_steps(simd, stage, body, area, query, has_scenery))
-                }
-                _ => None,
-            };
-            if free_steps == Some(steps) {
-                body.position.set(body.position.get() + steps);
-                body.lead.set(ahead.leads_after[index]);
-                body.set_time_left(0.0);
-                section.nudge(body, before, steps);
+            let finding = section.lookup().query(simd, ahead.keys[index]).map_or_default(|query| query.finding());
+            if finding.is_alone() & body.is_ballistic() & !ahead.has_scenery[index] {
+                ahead.leap(index, body, &mut section);
             } else {
-                let from = body.position.get();
-                let survey = query.map(|query| Survey { area, query, has_scenery, free_steps });
-                step(simd, stage, section.lookup(), slot, survey.as_ref(), stripe);
-                let moved = body.position.get() - from;
-                if survey.is_some() && area.encloses(before.moved(moved)) {
-                    section.nudge(body, before, moved);
-                } else {
-                    section.relocate(body, *before);
-                }
+                ahead.go_among_others(index, body, finding, &mut section, stripe);
             }
         }
     }
     slots.clear();
     stripe.slots = slots;
+    // Most of the leaders are in this stripe too, and have gone on by now.
+    for mut turn in stripe.following.drain(..) {
+        let body = &stage.bodies[turn.slot as usize];
+        let before = body.pixel_bounds();
+        let pause = step(simd, stage, section.lookup(), &mut turn, None, &mut stripe.log);
+        stripe.paused.extend(pause.map(|_| turn));
+        section.relocate(body, before);
+    }
 }
 
 /// What the lookahead has found in an area of the world, which the stepper need not find again.
@@ -78,43 +66,42 @@ pub(super) struct Survey<'a> {
 }
 
 /// How far a mover gets along its path within a small `area` before its next step would put it on any pixel.
-#[inline(never)]
+#[inline(always)]
 fn free_steps<S: Simd>(simd: S, stage: &Stage, body: &Body, area: Rect, query: &CellQuery, has_scenery: bool) -> Point {
-    simd.vectorize(
+    let mut overlay = Overlay::new(simd, area);
+    if has_scenery {
+        overlay.add(&stage.scenery.solid);
+    }
+    query.each(
+        simd,
+        Some(body),
         #[inline(always)]
-        || {
-            let mut overlay = Overlay::new(simd, area);
-            if has_scenery {
-                overlay.add(&stage.scenery.solid);
-            }
-            query.each(
-                simd,
-                Some(body),
-                #[inline(always)]
-                |slot| overlay.add(stage.bodies[slot].placed()),
-            );
-            let from = body.position.get();
-            overlay.skip_free_steps(&body.stencil().body, from, body.travel().path()) - from
-        },
-    )
+        |slot| overlay.add(stage.bodies[slot].placed()),
+    );
+    let from = body.position.get();
+    overlay.skip_free_steps(&body.stencil().body, from, body.travel().path()) - from
 }
 
 /// Inlining this would leave the leaps no registers.
 #[inline(never)]
-fn step<S: Simd>(simd: S, stage: &Stage, lookup: Lookup, slot: u32, survey: Option<&Survey>, stripe: &mut Stripe) {
+fn step<S: Simd>(
+    simd: S,
+    stage: &Stage,
+    lookup: Lookup,
+    turn: &mut Turn,
+    survey: Option<&Survey>,
+    log: &mut Log,
+) -> Option<Pause> {
     simd.vectorize(
         #[inline(always)]
-        || {
-            let mut turn = Turn::new(slot);
-            if Stepper::new(simd, stage, lookup, &mut turn, &mut stripe.log).in_stripe().run(survey).is_some() {
-                stripe.paused.push(turn);
-            }
-        },
-    );
+        || Stepper::new(simd, stage, lookup, turn, log).in_stripe().run(survey),
+    )
 }
 
 /// What lies ahead of a batch of movers, as far as that does not depend on the other small movers.
-struct Lookahead {
+struct Lookahead<'a, S: Simd> {
+    simd: S,
+    stage: &'a Stage<'a>,
     bounds: [Rect; BATCH],
     travel: [Travel; BATCH],
     steps: [Point; BATCH],
@@ -123,33 +110,75 @@ struct Lookahead {
     areas: [Rect; BATCH],
     /// Where to look for the movers in an area, unless it is too large or has the edge or a large mover in it.
     keys: [QueryKey; BATCH],
-    media: [Option<MaterialId>; BATCH],
     /// Whether an area may hold anything but the medium that its mover is in.
     has_scenery: [bool; BATCH],
 }
 
-impl Lookahead {
+impl<'a, S: Simd> Lookahead<'a, S> {
     #[inline(always)]
-    fn new() -> Self {
+    fn new(simd: S, stage: &'a Stage<'a>) -> Self {
         Self {
+            simd,
+            stage,
             bounds: Default::default(),
             travel: Default::default(),
             steps: Default::default(),
             leads_after: Default::default(),
             areas: Default::default(),
             keys: [QueryKey::NOWHERE; BATCH],
-            media: Default::default(),
             has_scenery: Default::default(),
         }
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, stage: &Stage, lookup: Lookup, slots: &[u32]) {
+    fn leap(&self, index: usize, body: &Body, section: &mut Section) {
+        body.position.set(body.position.get() + self.steps[index]);
+        body.lead.set(self.leads_after[index]);
+        body.set_time_left(0.0);
+        section.nudge(body, &self.bounds[index], self.steps[index]);
+    }
+
+    /// The turn of a mover that has something near. It may still miss that, and leap.
+    #[inline(never)]
+    fn go_among_others(&self, index: usize, body: &Body, finding: Finding, section: &mut Section, stripe: &mut Stripe) {
+        let (simd, stage) = (self.simd, self.stage);
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (area, has_scenery) = (self.areas[index], self.has_scenery[index]);
+                let query = section.lookup().recall(self.keys[index], finding);
+                let may_leap =
+                    body.is_ballistic() && Overlay::<S>::fits(area) && !(has_scenery && body.medium().is_some());
+                let free_steps = match &query {
+                    Some(query) if may_leap => Some(free_steps(simd, stage, body, area, query, has_scenery)),
+                    _ => None,
+                };
+                if free_steps == Some(self.steps[index]) {
+                    return self.leap(index, body, section);
+                }
+                let (from, before, mut turn) = (body.position.get(), &self.bounds[index], Turn::new(body.id.slot));
+                let survey = query.map(|query| Survey { area, query, has_scenery, free_steps });
+                match step(simd, stage, section.lookup(), &mut turn, survey.as_ref(), &mut stripe.log) {
+                    Some(Pause::Behind(_)) => stripe.following.push(turn),
+                    Some(_) => stripe.paused.push(turn),
+                    None => {}
+                }
+                let moved = body.position.get() - from;
+                if survey.is_some() && area.encloses(before.moved(moved)) {
+                    section.nudge(body, before, moved);
+                } else {
+                    section.relocate(body, *before);
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, lookup: Lookup, slots: &[u32]) {
         let count = slots.len().min(BATCH);
         for (index, &slot) in slots[..count].iter().enumerate() {
-            let body = &stage.bodies[slot as usize];
+            let body = &self.stage.bodies[slot as usize];
             (self.bounds[index], self.travel[index]) = (body.pixel_bounds(), body.travel());
-            self.media[index] = body.medium();
         }
         // Only a loop of fixed length becomes vector code. What it makes of the unused places is never read.
         if count < BATCH / 4 {
@@ -157,12 +186,13 @@ impl Lookahead {
         } else {
             self.locate(0..BATCH, lookup)
         }
-        self.look_around(0..count, simd, stage, lookup, slots);
+        self.look_around(0..count, lookup, slots);
     }
 
     /// Looks for large movers and for scenery.
     #[inline(always)]
-    fn look_around<S: Simd>(&mut self, indexes: Range<usize>, simd: S, stage: &Stage, lookup: Lookup, slots: &[u32]) {
+    fn look_around(&mut self, indexes: Range<usize>, lookup: Lookup, slots: &[u32]) {
+        let (simd, stage) = (self.simd, self.stage);
         if lookup.has_other_levels() {
             for index in indexes.clone() {
                 let (seeker, key) = (&stage.bodies[slots[index] as usize], &mut self.keys[index]);
@@ -172,7 +202,11 @@ impl Lookahead {
         if !stage.scenery.materials.is_empty() {
             for index in indexes {
                 self.has_scenery[index] = !self.keys[index].is_nowhere()
-                    && !stage.scenery.is_filled_with(simd, self.areas[index], self.media[index]);
+                    && !stage.scenery.is_filled_with(
+                        simd,
+                        self.areas[index],
+                        stage.bodies[slots[index] as usize].medium(),
+                    );
             }
         }
     }

@@ -2,43 +2,41 @@
 //! Movers that are at rest go to sleep here.
 
 use super::reshape;
-use super::schedule::Schedule;
+use super::schedule::{Lists, Place, Schedule};
 use crate::base::limits::limited;
 use crate::base::simd::with_simd;
-use crate::base::{Point, Vec2};
+use crate::base::{Point, Vec2, parallel};
 use crate::probe::travel::{Travel, UNIT, units};
 use crate::shape::Pose;
 use crate::world::movers::Movers;
 use crate::world::movers::body::{Body, Status};
+use crate::world::movers::slots::SlotSet;
 use crate::world::scenery::Scenery;
 
 /// Sets off every awake mover but the platforms, which have moved already.
 pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u64, schedule: &mut Schedule) {
-    schedule.reset(scenery.bounds());
-    let (mut next, mut batch) = (0, Batch::default());
-    loop {
-        let Movers { awake, bodies, .. } = &mut *movers;
-        let mut exception = awake.iter_from(next).next();
-        // In a crowd nearly all are ballistic, and these short loops are all that they need.
-        if exception.is_some_and(|slot| is_in_flight(&mut bodies[slot])) {
-            exception = with_simd!(scenery.canvas.instructions, _ => {
-                let mut slots = awake.iter_from(next);
-                loop {
-                    let exception = batch.gather(&mut slots, bodies, gravity);
-                    batch.set_off(bodies, schedule);
-                    if batch.count < BATCH {
-                        break exception;
-                    }
-                }
-            });
-        }
-        let Some(slot) = exception else { return };
-        if !movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot) {
+    // In a crowd nearly all are in flight. Those need only a little arithmetic, and nothing of each other.
+    let Movers { awake, bodies, .. } = &mut *movers;
+    let lists = schedule.begin(scenery.bounds());
+    let (share, is_shared) =
+        (bodies.len().div_ceil(lists.len()).max(1).next_multiple_of(SlotSet::WORD), lists.len() > 1);
+    parallel::for_each(bodies.chunks_mut(share).zip(lists).enumerate(), is_shared, |(index, (bodies, lists))| {
+        let (first, mut batch) = (index * share, Batch::default());
+        let mut slots = awake.iter_in(first..first + bodies.len());
+        with_simd!(scenery.canvas.instructions, _ => loop {
+            batch.gather(&mut slots, first, bodies, gravity, &mut lists.others);
+            batch.set_off(first, bodies, lists);
+            if batch.count < BATCH {
+                break;
+            }
+        });
+    });
+    schedule.add_the_others(|slot| {
+        (!movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot)).then(|| {
             note_stall(&mut movers.bodies[slot], tick);
-            schedule.add(&movers.bodies[slot]);
-        }
-        next = slot + 1;
-    }
+            Place::of(&movers.bodies[slot])
+        })
+    });
 }
 
 #[inline(always)]
@@ -64,30 +62,36 @@ struct Batch {
 }
 
 impl Batch {
-    /// Takes movers until it is full or one is not in flight, and returns that one.
+    /// Takes movers in flight until it is full, and leaves the `others`. The `first` slot is the first of `bodies`.
     #[inline(always)]
-    fn gather(&mut self, slots: &mut impl Iterator<Item = usize>, bodies: &mut [Body], gravity: Vec2) -> Option<usize> {
-        for index in 0..BATCH {
-            let next = slots.next();
-            let Some(slot) = next.filter(
-                #[inline(always)]
-                |&slot| is_in_flight(&mut bodies[slot]),
-            ) else {
-                self.count = index;
-                return next;
-            };
-            let body = &bodies[slot];
+    fn gather(
+        &mut self,
+        slots: &mut impl Iterator<Item = usize>,
+        first: usize,
+        bodies: &mut [Body],
+        gravity: Vec2,
+        others: &mut Vec<u32>,
+    ) {
+        let mut index = 0;
+        while index < BATCH
+            && let Some(slot) = slots.next()
+        {
+            let body = &mut bodies[slot - first];
+            if !is_in_flight(body) {
+                others.push(slot as u32);
+                continue;
+            }
             (self.slots[index], self.tops[index]) = (slot as u32, body.pixel_bounds().top);
             (self.velocities[index], self.leads[index]) =
                 (body.velocity.get() + body.gravity(gravity), body.lead.get());
+            index += 1;
         }
-        self.count = BATCH;
-        None
+        self.count = index;
     }
 
     #[inline(always)]
-    fn set_off(&mut self, bodies: &mut [Body], schedule: &mut Schedule) {
-        let (count, stripes) = (self.count.min(BATCH), schedule.stripes());
+    fn set_off(&mut self, first: usize, bodies: &mut [Body], lists: &mut Lists) {
+        let (count, stripes) = (self.count.min(BATCH), lists.stripes());
         for index in 0..count {
             let travel = set_off(self.leads[index], self.velocities[index]);
             let (steps, top) = (travel.steps(), self.tops[index]);
@@ -97,11 +101,11 @@ impl Batch {
                 (if is_idle { 0.0 } else { 1.0 }, stripes.pick(top, steps, is_idle));
         }
         for index in 0..count {
-            let body = &mut bodies[self.slots[index] as usize];
+            let body = &mut bodies[self.slots[index] as usize - first];
             body.set_travel(Travel { lead: self.leads[index], velocity: self.velocities[index] });
             body.set_time_left(self.times_left[index]);
             body.woken = false;
-            schedule.file(self.slots[index], self.stripes[index]);
+            lists.file(self.slots[index], self.stripes[index]);
         }
     }
 }
@@ -144,7 +148,7 @@ pub(super) fn start(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, slot:
 }
 
 pub(in crate::world) fn is_at_rest(movers: &Movers, gravity: Vec2) -> bool {
-    movers.awake.iter_from(0).map(|slot| &movers.bodies[slot]).all(|body| {
+    movers.awake.iter_in(0..movers.bodies.len()).map(|slot| &movers.bodies[slot]).all(|body| {
         let may_fall = body.woken && body.gravity(gravity) != Vec2::ZERO;
         body.status != Status::Moving || !body.unsettled && !may_fall && rests(body, gravity)
     })

@@ -30,9 +30,10 @@ impl<S: Simd> Overlay<S> {
     #[inline(always)]
     pub fn add<'a>(&mut self, pixels: impl Bits<'a>) {
         let (simd, Rect { left, top, right, .. }) = (self.simd, self.area);
-        let (row, mut column) = (pixels.tile_row(top), 0);
+        let mut column = 0;
         loop {
-            let tile = load_words(simd, &self.columns, column % WIDTH) | row.tile(simd, left + column as i32);
+            let tile = load_words(simd, &self.columns, column % WIDTH)
+                | pixels.tile_at(simd, Point::new(left + column as i32, top));
             store_words::<S>(tile, &mut self.columns, column % WIDTH);
             column += lanes::<S>() as usize;
             if left + column as i32 >= right {

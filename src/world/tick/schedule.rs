@@ -1,7 +1,7 @@
 //! The order of the movers' turns.
 //!
 //! Small movers that stay near are sorted into stripes of rows. Every second stripe moves at once, and then those
-//! between. The rest go one at a time afterwards, and so does any whose turn in a stripe had to pause.
+//! between. The rest go one at a time afterwards, and so does any whose turn could not be finished in its stripe.
 
 use std::hint::select_unpredictable;
 
@@ -25,15 +25,49 @@ const COST_OF_OTHERS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Schedule {
-    /// After the world's stripes comes one for the movers that have no step due, and one for those that go too far.
     stripes: Vec<Stripe>,
     rest: Vec<Turn>,
-    extra_work: usize,
+    lists: Vec<Lists>,
+    /// Whether there is enough work to share among threads. Until the stripes are filled, whether there was.
+    pub is_shared: bool,
+}
+
+/// One thread's share of the movers, as it has sorted them.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Lists {
+    /// After the world's stripes comes one for the movers that have no step due, and one for those that go too far.
+    by_stripe: Vec<Vec<u32>>,
+    /// Those that are not in flight.
+    pub others: Vec<u32>,
+}
+
+/// Where a mover that is not in flight takes its turn.
+pub(super) enum Place {
+    Stripe { top: i32, steps: Point },
+    Rest,
+    Nowhere,
+}
+
+impl Place {
+    pub fn of(body: &Body) -> Self {
+        let steps = body.travel().steps();
+        if steps == Point::ZERO && !body.is_engaged() {
+            body.set_time_left(0.0);
+            Self::Nowhere
+        } else if body.is_in_finest_level() && !body.kind.traits.needs_whole_world {
+            Self::Stripe { top: body.pixel_bounds().top, steps }
+        } else {
+            Self::Rest
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Stripe {
     pub slots: Vec<u32>,
+    /// The turns that wait for a leader, and those that must be finished outside the stripe.
+    pub following: Vec<Turn>,
     pub paused: Vec<Turn>,
     pub log: Log,
 }
@@ -52,50 +86,67 @@ impl Stripes {
     }
 }
 
-impl Schedule {
-    pub fn reset(&mut self, frame: Rect) {
-        self.stripes.resize_with((frame.bottom as usize).div_ceil(Section::STRIPE as usize) + 2, Stripe::default);
-        self.extra_work = 0;
-    }
-
+impl Lists {
     #[inline(always)]
     pub fn stripes(&self) -> Stripes {
-        Stripes(self.stripes.len() as u32 - 2)
+        Stripes(self.by_stripe.len() as u32 - 2)
     }
 
     #[inline(always)]
     pub fn file(&mut self, slot: u32, stripe: u32) {
-        self.stripes[stripe as usize].slots.push(slot);
+        self.by_stripe[stripe as usize].push(slot);
+    }
+}
+
+impl Schedule {
+    /// Empty lists, one for each thread that is worth having.
+    pub fn begin(&mut self, frame: Rect) -> &mut [Lists] {
+        let stripes = (frame.bottom as usize).div_ceil(Section::STRIPE as usize);
+        self.stripes.resize_with(stripes, Stripe::default);
+        self.lists.resize_with(if self.is_shared { parallel::threads() } else { 1 }, Lists::default);
+        self.lists.iter_mut().for_each(|lists| lists.by_stripe.resize_with(stripes + 2, Vec::new));
+        &mut self.lists
     }
 
-    pub fn add(&mut self, body: &Body) {
-        let steps = body.travel().steps();
-        if steps == Point::ZERO && !body.is_engaged() {
-            body.set_time_left(0.0);
-        } else if body.is_in_finest_level() && !body.kind.traits.needs_whole_world {
-            self.extra_work += COST_OF_OTHERS - 1;
-            self.file(body.id.slot, self.stripes().pick(body.pixel_bounds().top, steps, false));
-        } else {
-            self.rest.push(Turn::new(body.id.slot));
+    /// Fills the stripes, each in the order of the slots. `start` sets off a mover that is not in flight.
+    pub fn add_the_others(&mut self, mut start: impl FnMut(usize) -> Option<Place>) {
+        let mut others_in_stripes = 0;
+        for lists in &mut self.lists {
+            let mut others = std::mem::take(&mut lists.others);
+            for slot in others.drain(..) {
+                match start(slot as usize) {
+                    Some(Place::Stripe { top, steps }) => {
+                        lists.file(slot, lists.stripes().pick(top, steps, false));
+                        others_in_stripes += 1;
+                    }
+                    Some(Place::Rest) => self.rest.push(Turn::new(slot)),
+                    _ => {}
+                }
+            }
+            lists.others = others;
+            let [by_stripe @ .., idle, far] = &mut lists.by_stripe[..] else { continue };
+            idle.clear();
+            self.rest.extend(far.drain(..).map(Turn::new));
+            self.stripes.iter_mut().zip(by_stripe).for_each(|(stripe, slots)| stripe.slots.append(slots));
         }
+        if others_in_stripes > 0 {
+            // A stable sort merges the runs that are in order already.
+            self.stripes.iter_mut().for_each(|stripe| stripe.slots.sort());
+        }
+        let in_stripes: usize = self.stripes.iter().map(|stripe| stripe.slots.len()).sum();
+        self.is_shared = in_stripes + others_in_stripes * (COST_OF_OTHERS - 1) >= WORK_FOR_THREADS;
     }
 
-    /// Returns whether there was enough work to share among threads.
-    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) -> bool {
-        let [stripes @ .., idle, far] = &mut self.stripes[..] else { return false };
-        idle.slots.clear();
-        self.rest.extend(far.slots.drain(..).map(Turn::new));
-        let work = stripes.iter().map(|stripe| stripe.slots.len()).sum::<usize>() + self.extra_work;
+    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) {
         let stage = Stage { scenery, bodies: &movers.bodies, gravity };
         for first in 0..2 {
-            let stripes = stripes.iter_mut().skip(first).step_by(2).zip(movers.grid.sections(first));
+            let stripes = self.stripes.iter_mut().skip(first).step_by(2).zip(movers.grid.sections(first));
             let stripes = stripes.filter(|(stripe, _)| !stripe.slots.is_empty());
-            parallel::for_each(stripes, work >= WORK_FOR_THREADS, |(stripe, section)| {
+            parallel::for_each(stripes, self.is_shared, |(stripe, section)| {
                 with_simd!(scenery.canvas.instructions, simd => fast_path::run(simd, &stage, section, stripe));
             });
         }
-        stripes.iter_mut().for_each(|stripe| self.rest.append(&mut stripe.paused));
-        work >= WORK_FOR_THREADS
+        self.stripes.iter_mut().for_each(|stripe| self.rest.append(&mut stripe.paused));
     }
 
     pub fn run_the_rest(&mut self, scenery: &mut Scenery, movers: &mut Movers, gravity: Vec2, log: &mut Log) {

@@ -8,7 +8,7 @@ mod equality;
 mod platforms;
 mod turn;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use pixelprobe::Response::*;
 use pixelprobe::*;
@@ -100,7 +100,9 @@ impl Body {
     }
 
     fn is_engaged(&self) -> bool {
-        !self.contacts.is_empty() || !self.overlaps.is_empty() || self.crushed_at.is_some()
+        let is_only_in_water =
+            self.overlaps.len() == 1 && self.overlaps.iter().all(|it| matches!(it, (Thing::Material(_), Pass)));
+        !self.contacts.is_empty() || !self.overlaps.is_empty() && !is_only_in_water || self.crushed_at.is_some()
     }
 
     fn is_due(&self, side: Side) -> bool {
@@ -148,7 +150,7 @@ impl Model {
         });
         self.phase(|model| {
             let turns: Vec<_> = others.into_iter().filter(|&id| model.set_off(id)).map(Turn::new).collect();
-            let (mut striped, mut rest): (Vec<_>, Vec<_>) = turns.into_iter().partition(|turn| {
+            let (striped, mut rest): (Vec<_>, Vec<_>) = turns.into_iter().partition(|turn| {
                 let body = &model.bodies[&turn.id];
                 let fall = if body.velocity.y * body.lead.y as f32 > 0.0 { body.lead.y / UNIT } else { 0 };
                 body.role == Role::Plain
@@ -157,12 +159,21 @@ impl Model {
                     && fall.abs() <= STRIPE_REACH
             });
             let stripe = |turn: &Turn| model.bodies[&turn.id].rect.top.clamp(0, model.frame.bottom - 1) / STRIPE;
-            striped.sort_by_key(|turn| (stripe(turn) % 2, stripe(turn)));
-            for mut turn in striped {
-                turn.is_in_stripe = true;
-                if model.resume(&mut turn).is_some() {
+            let mut stripes = BTreeMap::<_, VecDeque<_>>::new();
+            for turn in striped {
+                stripes.entry((stripe(&turn) % 2, stripe(&turn))).or_default().push_back((turn, true));
+            }
+            // One that follows another gets a second try at the end of its stripe.
+            for mut queue in stripes.into_values() {
+                while let Some((mut turn, is_first_try)) = queue.pop_front() {
+                    turn.is_in_stripe = true;
+                    let pause = model.resume(&mut turn);
                     turn.is_in_stripe = false;
-                    rest.push(turn);
+                    match pause {
+                        Some(Pause::Behind(_)) if is_first_try => queue.push_back((turn, false)),
+                        Some(_) => rest.push(turn),
+                        None => {}
+                    }
                 }
             }
             model.take_turns(rest);

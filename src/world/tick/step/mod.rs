@@ -205,21 +205,24 @@ impl<'a, S: Simd> Stepper<'a, S> {
                     .filter(|&side| self.turn.pixel.postponed.contains(side))
                     .for_each(|side| path.abandon(side));
             }
-            let height = self.at.y - start.y;
-            if self.is_in_stripe && height.abs().max((height + path.remaining().y).abs()) > STRIPE_REACH {
-                return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
-            }
-            if self.is_lost(path.remaining()) {
-                self.at += path.remaining();
-                self.travel.advance(path.remaining());
-                return Ok(());
-            }
-            if free_steps.take().is_none() && self.may_skip() && !path.is_done() {
-                let from = self.at;
-                self.skip_empty_strips(&mut path);
-                self.travel.advance(self.at - from);
-                if self.at != from {
-                    self.turn.pixel = AtPixel::default();
+            // The fast path has seen to all this for the step that it stopped at.
+            if free_steps.take().is_none() {
+                let height = self.at.y - start.y;
+                if self.is_in_stripe && height.abs().max((height + path.remaining().y).abs()) > STRIPE_REACH {
+                    return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
+                }
+                if self.is_lost(path.remaining()) {
+                    self.at += path.remaining();
+                    self.travel.advance(path.remaining());
+                    return Ok(());
+                }
+                if self.may_skip() {
+                    let from = self.at;
+                    self.skip_empty_strips(&mut path);
+                    self.travel.advance(self.at - from);
+                    if self.at != from {
+                        self.turn.pixel = AtPixel::default();
+                    }
                 }
             }
             if path.is_done() {
@@ -235,9 +238,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
     /// Whether a step whose strip is empty needs nothing but taking.
     #[inline(always)]
     fn may_skip(&self) -> bool {
-        self.turn.leaning.is_none()
-            && self.turn.pixel.postponed.is_empty()
-            && self.body.kind.traits.may_skip_steps
+        self.turn.leaning.is_none() && self.turn.pixel.postponed.is_empty() && self.body.kind.traits.may_skip_steps
     }
 
     #[inline(always)]
@@ -251,7 +252,9 @@ impl<'a, S: Simd> Stepper<'a, S> {
                     continue;
                 }
             }
-            if self.reader.may_leave_scenery(bounds.moved(side.step())) || !self.reader.is_empty(self.body.strip(self.at, side)) {
+            if self.reader.may_leave_scenery(bounds.moved(side.step()))
+                || !self.reader.is_empty(self.body.strip(self.at, side))
+            {
                 return;
             }
             self.at += side.step();

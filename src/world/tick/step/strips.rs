@@ -82,7 +82,18 @@ impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, stage: &'a Stage<'a>, lookup: Lookup<'a>, body: &'a Body) -> Self {
         let (inside, near) = (SmallVec::new(), SmallVec::new());
-        Self { simd, stage, lookup, body, inside, surveyed: Rect::default(), has_scenery: false, has_edge: false, is_immersed: false, near }
+        Self {
+            simd,
+            stage,
+            lookup,
+            body,
+            inside,
+            surveyed: Rect::default(),
+            has_scenery: false,
+            has_edge: false,
+            is_immersed: false,
+            near,
+        }
     }
 
     #[inline(always)]
@@ -262,7 +273,9 @@ impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     fn read_materials(&self, strip: Placed, side: Side, found: &mut Finds) {
         let (scenery, body) = (self.stage.scenery, self.body);
-        let mut add = |id: MaterialId| found.push(Found { with: id.into(), response: rules::to_material(scenery, body, id, side) });
+        let mut add = |id: MaterialId| {
+            found.push(Found { with: id.into(), response: rules::to_material(scenery, body, id, side) })
+        };
         match self.sole_material(strip) {
             Some(id) if self.heeds(id, side) => add(id),
             Some(_) => {}
@@ -361,7 +374,9 @@ impl<'a, S: Simd> StripReader<'a, S> {
             #[inline(always)]
             move || match of {
                 Thing::Mover(id) => strip.first_shared_in(simd, self.stage.bodies[id.slot()].placed(), self.frame()),
-                Thing::Material(_) if self.sole_material(strip).is_some() => strip.first_shared(simd, &self.stage.scenery.solid),
+                Thing::Material(_) if self.sole_material(strip).is_some() => {
+                    strip.first_shared(simd, &self.stage.scenery.solid)
+                }
                 Thing::Material(material) => self.first_pixels(strip, |id| id == material).first().map(|seen| seen.at),
                 Thing::Edge => Some(first_beyond(self.body.stencil(), self.frame(), from, side)),
             },
