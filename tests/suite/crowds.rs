@@ -224,3 +224,29 @@ fn a_swimmer_is_told_of_every_bubble_and_speck_that_it_enters_or_leaves() -> Res
     assert!(leavings > 300 && [water, weed].iter().all(|&id| told.iter().any(|&(_, with)| with == id.into())));
     Ok(())
 }
+
+#[test]
+fn swarms_meet_others_alike_on_any_number_of_threads() {
+    let play = || -> Result<_> {
+        let (mut world, mut random) = (gas(300, 400)?, Random::new(3));
+        for name in ["sparks", "drops"] {
+            let group = world.group(name);
+            let dot = always(block((0, 0), (2, 2)), Response::Bounce).group(group).on(group, Response::Ignore);
+            for id in world.scatter(dot, 900, world.bounds(), &mut random)? {
+                world.mover_mut(id)?.set_velocity(Vec2::from_degrees(random.float(0.0..360.0)) * 2.5)?;
+            }
+        }
+        let all = events(&mut world, 60);
+        let is_ball = |id| world.mover(id).is_ok_and(|mover| mover.bounds().width() == 6);
+        let with_dots = all.iter().filter(|event| {
+            is_ball(event.mover()) && event.with().and_then(Thing::mover).is_some_and(|id| !is_ball(id))
+        });
+        assert!(with_dots.count() > 1000);
+        for ball in world.movers().filter(|mover| is_ball(mover.id())) {
+            assert_eq!(world.things_in(ball.silhouette()), [ball.id().into()]);
+        }
+        Ok((all, world.fingerprint()))
+    };
+    let [one, two, seven] = on_each_pool(|| play().unwrap());
+    assert!(one == two && one == seven);
+}

@@ -71,6 +71,8 @@ pub(crate) struct Traits {
     /// Whether it has no controls, animation or bookkeeping, so that with nothing near it only goes on.
     pub is_ballistic: bool,
     pub ignores_own_kind: bool,
+    /// Whether it can move at the same time as any number like it.
+    pub swarms: bool,
     pub pushes: bool,
     pub eases_past_corners: bool,
     /// Whether a step whose strip is empty needs nothing but taking.
@@ -116,6 +118,7 @@ impl Kind {
         let traits = Traits {
             is_ballistic: !(needs_whole_world || is_animated || is_steered || self.watch || ignores_own_kind),
             ignores_own_kind,
+            swarms: ignores_own_kind && !pushes && !self.watch && self.trail.is_none(),
             pushes,
             eases_past_corners: self.walk.is_some() || self.player.is_some(),
             may_skip_steps: !self.platform && !self.watch && self.trail.is_none(),

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::log::Log;
 use super::overlay::Overlay;
 use super::schedule::Stripe;
-use super::step::{Pause, Stage, Stepper, Turn};
+use super::step::{Pause, Scope, Stage, Stepper, Turn};
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect};
 use crate::probe::travel::Travel;
@@ -94,7 +94,7 @@ fn step<S: Simd>(
 ) -> Option<Pause> {
     simd.vectorize(
         #[inline(always)]
-        || Stepper::new(simd, stage, lookup, turn, log).in_stripe().run(survey),
+        || Stepper::new(simd, stage, lookup, turn, log).within(Scope::Stripe).run(survey),
     )
 }
 

@@ -2,7 +2,7 @@
 //! Movers that are at rest go to sleep here.
 
 use super::reshape;
-use super::schedule::{Lists, Place, Schedule};
+use super::schedule::{Lists, Schedule};
 use crate::base::limits::limited;
 use crate::base::simd::with_simd;
 use crate::base::{Point, Vec2, parallel};
@@ -31,11 +31,12 @@ pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u
             }
         });
     });
-    schedule.add_the_others(|slot| {
-        (!movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot)).then(|| {
+    schedule.add_the_others(movers, |movers, slot| {
+        let moves = !movers.bodies[slot].kind.platform && start(scenery, movers, gravity, slot);
+        if moves {
             note_stall(&mut movers.bodies[slot], tick);
-            Place::of(&movers.bodies[slot])
-        })
+        }
+        moves
     });
 }
 

@@ -17,6 +17,7 @@ mod respond;
 mod room;
 mod schedule;
 pub(super) mod step;
+mod swarms;
 pub(super) mod unbury;
 
 pub(super) use integrate::is_at_rest;
@@ -69,6 +70,7 @@ pub(super) fn run(state: &mut State, report: &mut Report, scratch: &mut Scratch)
     integrate::run(scenery, movers, gravity, *ticks, schedule);
     report.was_shared = schedule.is_shared;
     schedule.run_stripes(scenery, movers, gravity);
+    schedule.run_swarms(scenery, movers, gravity);
     schedule.run_the_rest(scenery, movers, gravity, log);
     contacts::run(scenery, movers, schedule.logs().chain([log]), pending, report);
 

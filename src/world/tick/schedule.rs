@@ -1,7 +1,7 @@
 //! The order of the movers' turns.
 //!
 //! Small movers that stay near are sorted into stripes of rows. Every second stripe moves at once, and then those
-//! between. The rest go one at a time afterwards, and so does any whose turn could not be finished in its stripe.
+//! between. Then come the swarms. The rest go one at a time, and so does any whose turn could not be finished before.
 
 use std::hint::select_unpredictable;
 
@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 
 use super::log::Log;
 use super::step::{Pause, STRIPE_REACH, Stage, Stepper, Turn};
+use super::swarms::Swarms;
 use super::{fast_path, platforms};
 use crate::base::simd::with_simd;
 use crate::base::{Point, Rect, Vec2, parallel};
 use crate::raster::Paint;
 use crate::world::movers::Movers;
-use crate::world::movers::body::Body;
 use crate::world::movers::grid::Section;
 use crate::world::scenery::Scenery;
 
@@ -26,6 +26,7 @@ const COST_OF_OTHERS: usize = 8;
 #[derive(Default)]
 pub(super) struct Schedule {
     stripes: Vec<Stripe>,
+    swarms: Swarms,
     rest: Vec<Turn>,
     lists: Vec<Lists>,
     /// Whether there is enough work to share among threads. Until the stripes are filled, whether there was.
@@ -40,27 +41,6 @@ pub(super) struct Lists {
     by_stripe: Vec<Vec<u32>>,
     /// Those that are not in flight.
     pub others: Vec<u32>,
-}
-
-/// Where a mover that is not in flight takes its turn.
-pub(super) enum Place {
-    Stripe { top: i32, steps: Point },
-    Rest,
-    Nowhere,
-}
-
-impl Place {
-    pub fn of(body: &Body) -> Self {
-        let steps = body.travel().steps();
-        if steps == Point::ZERO && !body.is_engaged() {
-            body.set_time_left(0.0);
-            Self::Nowhere
-        } else if body.is_in_finest_level() && !body.kind.traits.needs_whole_world {
-            Self::Stripe { top: body.pixel_bounds().top, steps }
-        } else {
-            Self::Rest
-        }
-    }
 }
 
 #[derive(Default)]
@@ -108,19 +88,24 @@ impl Schedule {
         &mut self.lists
     }
 
-    /// Fills the stripes, each in the order of the slots. `start` sets off a mover that is not in flight.
-    pub fn add_the_others(&mut self, mut start: impl FnMut(usize) -> Option<Place>) {
+    /// Fills the stripes, each in the order of the slots. `start` sets off a mover that is not in flight, if it moves.
+    pub fn add_the_others(&mut self, movers: &mut Movers, mut start: impl FnMut(&mut Movers, usize) -> bool) {
         let mut others_in_stripes = 0;
         for lists in &mut self.lists {
             let mut others = std::mem::take(&mut lists.others);
             for slot in others.drain(..) {
-                match start(slot as usize) {
-                    Some(Place::Stripe { top, steps }) => {
-                        lists.file(slot, lists.stripes().pick(top, steps, false));
-                        others_in_stripes += 1;
-                    }
-                    Some(Place::Rest) => self.rest.push(Turn::new(slot)),
-                    _ => {}
+                if !start(movers, slot as usize) {
+                    continue;
+                }
+                let body = &movers.bodies[slot as usize];
+                let steps = body.travel().steps();
+                if steps == Point::ZERO && !body.is_engaged() {
+                    body.set_time_left(0.0);
+                } else if body.is_in_finest_level() && !body.kind.traits.needs_whole_world {
+                    lists.file(slot, lists.stripes().pick(body.pixel_bounds().top, steps, false));
+                    others_in_stripes += 1;
+                } else if !(body.kind.traits.swarms && self.swarms.add(body)) {
+                    self.rest.push(Turn::new(slot));
                 }
             }
             lists.others = others;
@@ -149,15 +134,19 @@ impl Schedule {
         self.stripes.iter_mut().for_each(|stripe| self.rest.append(&mut stripe.paused));
     }
 
+    pub fn run_swarms(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) {
+        self.swarms.run(scenery, movers, gravity, &mut self.rest);
+    }
+
     pub fn run_the_rest(&mut self, scenery: &mut Scenery, movers: &mut Movers, gravity: Vec2, log: &mut Log) {
         take_turns(scenery, movers, gravity, &mut self.rest, log);
     }
 
-    /// The stripes' logs, in the order in which they moved.
+    /// The logs of the stripes and the swarms, in the order in which they moved.
     pub fn logs(&mut self) -> impl Iterator<Item = &mut Log> {
         let mut logs: SmallVec<_, 16> = self.stripes.iter_mut().map(|stripe| &mut stripe.log).enumerate().collect();
         logs.sort_by_key(|&(index, _)| index % 2);
-        logs.into_iter().map(|(_, log)| log)
+        logs.into_iter().map(|(_, log)| log).chain(self.swarms.logs())
     }
 }
 

@@ -150,7 +150,7 @@ impl Model {
         });
         self.phase(|model| {
             let turns: Vec<_> = others.into_iter().filter(|&id| model.set_off(id)).map(Turn::new).collect();
-            let (striped, mut rest): (Vec<_>, Vec<_>) = turns.into_iter().partition(|turn| {
+            let (striped, others): (Vec<_>, Vec<_>) = turns.into_iter().partition(|turn| {
                 let body = &model.bodies[&turn.id];
                 let fall = if body.velocity.y * body.lead.y as f32 > 0.0 { body.lead.y / UNIT } else { 0 };
                 body.role == Role::Plain
@@ -158,6 +158,8 @@ impl Model {
                     && body.to_movers != Ignore
                     && fall.abs() <= STRIPE_REACH
             });
+            let (swarm, mut rest): (Vec<_>, Vec<_>) =
+                others.into_iter().partition(|turn| model.bodies[&turn.id].to_movers == Ignore);
             let stripe = |turn: &Turn| model.bodies[&turn.id].rect.top.clamp(0, model.frame.bottom - 1) / STRIPE;
             let mut stripes = BTreeMap::<_, VecDeque<_>>::new();
             for turn in striped {
@@ -174,6 +176,13 @@ impl Model {
                         Some(_) => rest.push(turn),
                         None => {}
                     }
+                }
+            }
+            for mut turn in swarm {
+                turn.is_in_swarm = true;
+                if model.resume(&mut turn).is_some() {
+                    turn.is_in_swarm = false;
+                    rest.push(turn);
                 }
             }
             model.take_turns(rest);

@@ -14,6 +14,7 @@ type Flow<T = ()> = std::result::Result<T, Option<Pause>>;
 pub struct Turn {
     pub id: MoverId,
     pub is_in_stripe: bool,
+    pub is_in_swarm: bool,
     pub pushed: Option<Side>,
     pub pixel: AtPixel,
     start: Option<(Rect, Vec2)>,
@@ -46,7 +47,19 @@ impl Turn {
     pub fn new(id: MoverId) -> Self {
         let (pixel, braced) = Default::default();
         let (pushed, start, leaning, last_firm) = Default::default();
-        Self { id, is_in_stripe: false, pushed, pixel, start, time_left: 0.0, leaning, last_firm, braced, blocks: 0 }
+        Self {
+            id,
+            is_in_stripe: false,
+            is_in_swarm: false,
+            pushed,
+            pixel,
+            start,
+            time_left: 0.0,
+            leaning,
+            last_firm,
+            braced,
+            blocks: 0,
+        }
     }
 }
 
@@ -255,9 +268,8 @@ impl Model {
         let is_unstriped = |other: MoverId| self.bodies[&other].to_movers == Ignore;
         let is_new =
             |thing: &Thing| blocks(self.response(id, *thing, side)) || !self.bodies[&id].overlaps.contains_key(thing);
-        if turn.is_in_stripe
-            && found.iter().map(|found| found.0).filter(is_new).filter_map(Thing::mover).any(is_unstriped)
-        {
+        let mut others = found.iter().map(|found| found.0).filter(is_new).filter_map(Thing::mover);
+        if others.any(|other| turn.is_in_swarm || turn.is_in_stripe && is_unstriped(other)) {
             return Err(Some(Pause::LeavesStripe));
         }
         self.collect(id, self.origin(id, side), side);

@@ -2,7 +2,7 @@
 
 use super::slide::{Energy, Surface};
 use super::strips::Found;
-use super::{Flow, Interrupt, Pause, Stepper};
+use super::{Flow, Interrupt, Pause, Scope, Stepper};
 use crate::base::simd::Simd;
 use crate::base::{Point, Side, Vec2};
 use crate::probe::travel::{Travel, UNIT, units};
@@ -37,8 +37,10 @@ impl<S: Simd> Stepper<'_, S> {
     #[inline(always)]
     pub(super) fn collide(&mut self, side: Side, found: &mut [Found], cause: Cause) -> Flow {
         let (from, bodies) = (self.origin(side), self.reader.stage.bodies);
-        let is_shared = |found: &Found| found.with.mover().is_some_and(|id| !bodies[id.slot()].is_in_finest_level());
-        if self.is_in_stripe && found.iter().any(is_shared) {
+        let is_shared = |found: &Found| {
+            found.with.mover().is_some_and(|id| self.scope == Scope::Swarm || !bodies[id.slot()].is_in_finest_level())
+        };
+        if self.scope != Scope::World && found.iter().any(is_shared) {
             return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
         }
         if self.body.kind.traits.eases_past_corners && cause != Cause::Follow && self.ease_past_corner(side, found) {

@@ -32,6 +32,16 @@ pub(super) const STRIPE_REACH: i32 = Section::REACH - 6;
 /// The longest stretch that is surveyed at once, in pixels along either axis.
 const LEG: i32 = 32;
 
+/// Which other movers a turn may change, since no other thread can be using them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    World,
+    /// The small ones that are near its stripe.
+    Stripe,
+    /// None.
+    Swarm,
+}
+
 /// Why a turn cannot go on just now.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pause {
@@ -39,7 +49,7 @@ pub(super) enum Pause {
     Behind(u32),
     /// Its step to this side moves other movers too.
     Push(Side),
-    /// It must reach beyond its stripe, or lay its trail.
+    /// It must reach beyond its scope, or lay its trail.
     NeedsWholeWorld,
 }
 
@@ -115,7 +125,7 @@ pub(super) struct Stepper<'a, S: Simd> {
     travel: Travel,
     /// The share of the tick that was left at the last step.
     time_left: f32,
-    is_in_stripe: bool,
+    scope: Scope,
 }
 
 impl<'a, S: Simd> Stepper<'a, S> {
@@ -124,25 +134,19 @@ impl<'a, S: Simd> Stepper<'a, S> {
         let body = &stage.bodies[turn.slot as usize];
         let (at, travel, time_left) = (body.position.get(), body.travel(), body.time_left());
         let reader = StripReader::new(simd, stage, lookup, body);
-        Self { reader, body, turn, log, at, travel, time_left, is_in_stripe: false }
+        Self { reader, body, turn, log, at, travel, time_left, scope: Scope::World }
     }
 
     #[inline(always)]
-    fn recall_overlaps(&mut self) {
-        self.reader.recall_overlaps(self.turn.start.is_some());
-    }
-
-    /// Keeps it to the movers that its thread may touch.
-    #[inline(always)]
-    pub fn in_stripe(&mut self) -> &mut Self {
-        self.is_in_stripe = true;
+    pub fn within(&mut self, scope: Scope) -> &mut Self {
+        self.scope = scope;
         self
     }
 
     /// Goes on until the turn is over, or must pause.
     #[inline(always)]
     pub fn run(&mut self, survey: Option<&Survey>) -> Option<Pause> {
-        self.recall_overlaps();
+        self.reader.recall_overlaps(self.turn.start.is_some());
         if let Some(survey) = survey {
             self.reader.adopt(survey);
         }
@@ -166,7 +170,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     /// Takes one step that something else makes it take, if it can.
     pub fn force(&mut self, side: Side) {
-        self.recall_overlaps();
+        self.reader.recall_overlaps(true);
         self.shift_from(self.origin(side), side);
         self.store();
     }
@@ -208,7 +212,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
             // The fast path has seen to all this for the step that it stopped at.
             if free_steps.take().is_none() {
                 let height = self.at.y - start.y;
-                if self.is_in_stripe && height.abs().max((height + path.remaining().y).abs()) > STRIPE_REACH {
+                if self.scope == Scope::Stripe && height.abs().max((height + path.remaining().y).abs()) > STRIPE_REACH {
                     return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
                 }
                 if self.is_lost(path.remaining()) {
@@ -337,7 +341,8 @@ impl<'a, S: Simd> Stepper<'a, S> {
     #[inline(always)]
     fn origin_in_reach(&self, side: Side) -> Flow<Point> {
         let from = self.origin(side);
-        if from != self.at && (self.is_in_stripe && !side.is_horizontal() || !self.log.footprints.is_empty()) {
+        if from != self.at && (self.scope == Scope::Stripe && !side.is_horizontal() || !self.log.footprints.is_empty())
+        {
             return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
         }
         Ok(from)

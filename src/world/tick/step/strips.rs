@@ -255,7 +255,9 @@ impl<'a, S: Simd> StripReader<'a, S> {
         if self.has_scenery && strip.meets(simd, &self.stage.scenery.solid) {
             self.read_materials(strip, side, found);
         }
-        self.read_movers(at, side, found);
+        if !self.near.is_empty() {
+            self.read_movers(at, side, found);
+        }
         if self.has_edge && strip.bounds().sticks_out(self.frame(), side) {
             self.read_edge(side, found);
         }
@@ -272,20 +274,15 @@ impl<'a, S: Simd> StripReader<'a, S> {
     /// Reads a strip that holds some material.
     #[inline(always)]
     fn read_materials(&self, strip: Placed, side: Side, found: &mut Finds) {
-        let (scenery, body) = (self.stage.scenery, self.body);
-        let mut add = |id: MaterialId| {
-            found.push(Found { with: id.into(), response: rules::to_material(scenery, body, id, side) })
+        let heed = |id: MaterialId| {
+            let response = rules::to_material(self.stage.scenery, self.body, id, side);
+            (response != Response::Ignore && !self.is_inside(id.into())).then_some(Found { with: id.into(), response })
         };
-        match self.sole_material(strip) {
-            Some(id) if self.heeds(id, side) => add(id),
-            Some(_) => {}
-            None => self.first_pixels(strip, |id| self.heeds(id, side)).iter().for_each(|seen| add(seen.with)),
+        if let Some(id) = self.sole_material(strip) {
+            heed(id).into_iter().for_each(|one| found.push(one));
+        } else {
+            found.extend(self.first_pixels(strip, |id| heed(id).is_some()).iter().filter_map(|seen| heed(seen.with)));
         }
-    }
-
-    #[inline(always)]
-    fn heeds(&self, id: MaterialId, side: Side) -> bool {
-        rules::to_material(self.stage.scenery, self.body, id, side) != Response::Ignore && !self.is_inside(id.into())
     }
 
     /// The material of a strip, if the indexes tell all that its pixels would.
