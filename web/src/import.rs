@@ -7,7 +7,7 @@ use image::codecs::jpeg::JpegEncoder;
 use pixelprobe::{Canvas, Color, Error, Random, Result, SceneSource};
 use serde_bytes::ByteBuf;
 
-use crate::project::{Project, has_extension};
+use crate::project::{Project, has_extension, split_folder};
 
 type Files = BTreeMap<String, ByteBuf>;
 
@@ -38,10 +38,10 @@ impl Project {
         let pictures = ["png", "jpg", "jpeg", "gif", "bmp", "webp", "pgm"];
         let first = [&["toml"][..], &["yaml", "yml"], &pictures, &[]].into_iter().find_map(of_kind);
         let first = first.ok_or_else(|| Error::Invalid("there is no file to open".into()))?;
-        let (folder, first) = first.split_at(first.rfind('/').map_or(0, |slash| slash + 1));
+        let (folder, first) = split_folder(&first);
         let in_folder = |(name, bytes): (String, ByteBuf)| (name.strip_prefix(folder).unwrap_or(&name).into(), bytes);
         let mut project = Self { files: files.into_iter().map(in_folder).collect(), ..Self::default() };
-        project.add_files(Files::new());
+        project.restore_folders();
         Self::with_first(first, project.files, paper)
     }
 
@@ -60,8 +60,7 @@ impl Project {
 
     /// Whether a draft names a file that the project lacks, and that is called this.
     pub fn is_waiting_for(&self, name: &str) -> bool {
-        let drafts = self.drafts.iter().map(|(name, text)| (name.clone(), ByteBuf::from(text.clone()))).collect();
-        mentions(&drafts, name).any(|path| !self.files.contains_key(&path))
+        mentions(&self.drafts_as_files().collect(), name).any(|path| !self.files.contains_key(&path))
     }
 
     /// The path of the picture or sound that is called as `name` is.
@@ -69,11 +68,16 @@ impl Project {
         mentions(&self.files, name).find(|path| self.files.contains_key(path) && !has_extension(path, &["toml"]))
     }
 
-    /// A file dialog drops the folders of files, so each goes where a scene looks for one of its name.
     pub fn add_files(&mut self, files: Files) {
         self.files.extend(files);
-        let mut texts = self.files.clone();
-        texts.extend(self.drafts.iter().map(|(name, text)| (name.clone(), ByteBuf::from(text.clone()))));
+        self.restore_folders();
+    }
+
+    /// A file dialog drops the folders of files, so each goes where a scene looks for one of its name.
+    fn restore_folders(&mut self) {
+        let scenes = self.files.iter().filter(|(name, _)| has_extension(name, &["toml"]));
+        let mut texts: Files =
+            scenes.map(|(name, text)| (name.clone(), text.clone())).chain(self.drafts_as_files()).collect();
         let mut waiting: Vec<String> = self.files.keys().filter(|name| !name.contains('/')).cloned().collect();
         // A scene that moves takes the files that it names along, so the scenes go first.
         waiting.sort_by_key(|name| !has_extension(name, &["toml"]));
@@ -94,9 +98,9 @@ fn mentions<'a>(files: &'a Files, name: &'a str) -> impl Iterator<Item = String>
     let scenes = files.iter().filter(move |&(scene, _)| has_extension(scene, &["toml"]) && scene != name);
     scenes.flat_map(move |(scene, text)| {
         let strings = str::from_utf8(text).unwrap_or_default().split(['"', '\'']);
-        let folder = &scene[..scene.rfind('/').map_or(0, |slash| slash + 1)];
+        let folder = split_folder(scene).0;
         strings
-            .filter(move |path| path.rsplit('/').next() == name.rsplit('/').next())
+            .filter(move |path| split_folder(path).1 == split_folder(name).1)
             .map(move |path| format!("{folder}{path}"))
     })
 }

@@ -68,18 +68,20 @@ impl Project {
         self.drafts.get(name).cloned().unwrap_or_else(saved)
     }
 
+    pub(crate) fn drafts_as_files(&self) -> impl Iterator<Item = (String, ByteBuf)> {
+        self.drafts.iter().map(|(name, text)| (name.clone(), ByteBuf::from(text.clone())))
+    }
+
     /// Takes in the drafts, if the game loads with them.
     pub fn adopt_drafts(&mut self) -> Result<Run<AnyGame>> {
-        let mut edited = self.clone();
-        edited
-            .files
-            .extend(std::mem::take(&mut edited.drafts).into_iter().map(|(name, text)| (name, ByteBuf::from(text))));
+        let mut edited = Self { drafts: BTreeMap::new(), ..self.clone() };
+        edited.files.extend(self.drafts_as_files());
         edited.start().inspect(|_| *self = edited)
     }
 
     /// The name of the picture that holds a scene's edits. A scene that has no such key is given one.
     pub fn edits_of(&mut self, scene: &str) -> Result<String> {
-        let (folder, name) = scene.split_at(scene.rfind('/').map_or(0, |slash| slash + 1));
+        let (folder, name) = split_folder(scene);
         let keys: toml::Table =
             toml::from_slice(self.files.get(scene).map_or(&[], |text| text)).map_err(Error::other)?;
         if let Some(picture) = keys.get("edits").and_then(toml::Value::as_str) {
@@ -106,6 +108,11 @@ impl Project {
             .entry(scene.into())
             .and_modify(|bytes| *bytes = ByteBuf::from(with_line(&String::from_utf8_lossy(bytes))));
     }
+}
+
+/// A path's folder, with its last slash, and the file's own name.
+pub(crate) fn split_folder(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }
 
 pub(crate) fn has_extension(name: &str, extensions: &[&str]) -> bool {
