@@ -2,6 +2,7 @@
 
 pub(super) mod body;
 pub(super) mod cell;
+pub(super) mod extra;
 pub(super) mod form;
 pub(super) mod grid;
 pub(super) mod kind;

@@ -1,7 +1,7 @@
 //! The hits that this tick has reported. A mover that rattles in a gap meets the same thing many times, and is told once.
 
 use crate::base::Vec2;
-use crate::world::movers::body::Contact;
+use crate::world::movers::extra::Contact;
 use crate::world::thing::{MoverId, Thing};
 
 #[derive(Default)]

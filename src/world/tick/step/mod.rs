@@ -4,6 +4,7 @@
 //! on with the rest of its tick at the new one.
 
 mod collide;
+mod meeting;
 mod normals;
 mod slide;
 mod strips;

@@ -4,8 +4,7 @@ use smallvec::SmallVec;
 
 use crate::base::simd::{Simd, with_simd};
 use crate::base::{Point, Rect, Side, Vec2};
-use crate::color::Color;
-use crate::probe::{Seen, Strip, first_beyond};
+use crate::probe::Seen;
 use crate::shape::Placed;
 use crate::world::movers::body::Body;
 use crate::world::movers::grid::Lookup;
@@ -14,7 +13,6 @@ use crate::world::rules;
 use crate::world::scenery::Scenery;
 use crate::world::thing::{MaterialId, Thing};
 use crate::world::tick::fast_path::Survey;
-use crate::world::tick::log::Meeting;
 
 /// What every mover can see while they move.
 pub(in crate::world) struct Stage<'a> {
@@ -65,7 +63,7 @@ pub(super) fn any_blocks(found: &[Found]) -> bool {
 pub(in crate::world) struct StripReader<'a, S: Simd> {
     pub simd: S,
     pub stage: &'a Stage<'a>,
-    lookup: Lookup<'a>,
+    pub(super) lookup: Lookup<'a>,
     pub body: &'a Body,
     /// What it has entered, in order. Reading leaves that out unless it blocks.
     pub inside: SmallVec<Thing, 2>,
@@ -287,13 +285,17 @@ impl<'a, S: Simd> StripReader<'a, S> {
 
     /// The material of a strip, if the indexes tell all that its pixels would.
     #[inline(always)]
-    fn sole_material(&self, strip: Placed) -> Option<MaterialId> {
+    pub(super) fn sole_material(&self, strip: Placed) -> Option<MaterialId> {
         let scenery = self.stage.scenery;
         scenery.sole_material(strip.bounds()).filter(|&id| rules::is_all_there(scenery, Some(self.body), id))
     }
 
     #[inline(never)]
-    fn first_pixels(&self, strip: Placed, wanted: impl Fn(MaterialId) -> bool) -> SmallVec<Seen<MaterialId>, 2> {
+    pub(super) fn first_pixels(
+        &self,
+        strip: Placed,
+        wanted: impl Fn(MaterialId) -> bool,
+    ) -> SmallVec<Seen<MaterialId>, 2> {
         let scenery = self.stage.scenery;
         scenery.materials_under(strip, wanted, |seen| rules::is_there(scenery, Some(self.body), seen, strip.bounds()))
     }
@@ -335,63 +337,5 @@ impl<'a, S: Simd> StripReader<'a, S> {
     /// Whether a thing that blocks it is a mover that it would push.
     pub fn is_pushed(&self, found: &Found) -> bool {
         found.with.mover().is_some_and(|id| rules::pushes(self.body, &self.stage.bodies[id.slot()], found.response))
-    }
-
-    /// All that events need to know of a thing in the strip on `side` of `from`.
-    #[inline(always)]
-    pub(in crate::world::tick) fn meeting(&self, from: Point, side: Side, found: &Found) -> Meeting {
-        let (body, Found { with, response }) = (self.body, *found);
-        let at = self.first_pixel(from, side, with).unwrap_or(from);
-        let Some(other) = with.mover().map(|id| &self.stage.bodies[id.slot()]) else {
-            let colors = [body.color, self.stage.scenery.canvas.pixel(at)];
-            return Meeting { at, colors, ..self.unreported_meeting(side, found) };
-        };
-        let colors = [body.color_at(at - side.step() - from), other.color_at(at - other.position.get())];
-        Meeting {
-            mover: body.id,
-            with,
-            side,
-            at,
-            colors,
-            responses: [response, rules::to_mover(other, body, side.opposite())],
-        }
-    }
-
-    /// A meeting with scenery of which no event will come, so that it needs no pixel.
-    #[inline(always)]
-    pub(super) fn unreported_meeting(&self, side: Side, &Found { with, response }: &Found) -> Meeting {
-        let (at, colors) = (Point::ZERO, [Color::TRANSPARENT; 2]);
-        Meeting { mover: self.body.id, with, side, at, colors, responses: [response, Response::Ignore] }
-    }
-
-    #[inline(always)]
-    fn first_pixel(&self, from: Point, side: Side, of: Thing) -> Option<Point> {
-        let (simd, strip) = (self.simd, self.body.strip(from, side));
-        simd.vectorize(
-            #[inline(always)]
-            move || match of {
-                Thing::Mover(id) => strip.first_shared_in(simd, self.stage.bodies[id.slot()].placed(), self.frame()),
-                Thing::Material(_) if self.sole_material(strip).is_some() => {
-                    strip.first_shared(simd, &self.stage.scenery.solid)
-                }
-                Thing::Material(material) => self.first_pixels(strip, |id| id == material).first().map(|seen| seen.at),
-                Thing::Edge => Some(first_beyond(self.body.stencil(), self.frame(), from, side)),
-            },
-        )
-    }
-
-    /// The colours of a strip.
-    pub fn readout(&self, at: Point, side: Side) -> Strip {
-        let (mut near, bodies) = (SmallVec::<&Body, 8>::new(), self.stage.bodies);
-        self.lookup.each(self.simd, self.body.strip(at, side).bounds(), None, |slot| near.push(&bodies[slot]));
-        near.retain(|other| other.id != self.body.id);
-        let color = |point: Point| -> Color {
-            let covering = near.iter().filter(|other| other.placed().contains(point) && self.frame().contains(point));
-            match covering.max_by_key(|other| other.id) {
-                Some(other) => other.color_at(point - other.position.get()),
-                None => self.stage.scenery.readout(point),
-            }
-        };
-        Strip { side, pixels: self.body.stencil().strip(side).points(at).map(|point| (point, color(point))).collect() }
     }
 }
