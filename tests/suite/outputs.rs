@@ -147,6 +147,26 @@ mod unix {
     }
 
     #[test]
+    fn a_signal_that_comes_twice_at_once_loses_no_file() {
+        let sandbox = Sandbox::new();
+        let child = started(&mut sandbox.command("run crowd --headless --format json --ticks 999999 --png a.png"));
+        // Its output is not read meanwhile, so it is still running. The gap keeps the two from being merged.
+        let twice = "kill -TERM $0; i=0; while [ $((i += 1)) -lt 200 ]; do :; done; kill -TERM $0";
+        assert!(Command::new("sh").args(["-c", twice, &child.id().to_string()]).status().unwrap().success());
+        assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(15));
+        assert_eq!(sandbox.files(), ["a.partial.png"]);
+    }
+
+    #[test]
+    fn the_same_signal_ends_a_process_that_is_stuck_when_it_comes_again() {
+        let sandbox = Sandbox::new();
+        let mut child = started(&mut sandbox.command("run crowd --headless --format json --ticks 999999"));
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        let status = eventually("its end", || child.try_wait().unwrap().ok_or_else(|| signal(&child, "TERM")).ok());
+        assert_eq!(status.signal(), Some(15));
+    }
+
+    #[test]
     fn a_second_signal_ends_a_process_that_is_stuck() {
         let sandbox = Sandbox::new();
         let mut child = started(&mut sandbox.command("run crowd --headless --format json --ticks 999999 --png a.png"));

@@ -19,14 +19,15 @@ impl Signals {
         use signal_hook::consts::{SIGINT, SIGTERM};
         use signal_hook::flag;
 
-        let is_second = Arc::default();
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
+        for (signal, other) in [(SIGINT, SIGTERM), (SIGTERM, SIGINT)] {
             // The second ends the process from inside the handler, so nothing that is stuck can hold it up.
-            // A terminal that closes can send two hang-ups, so those never do.
-            if Some(signal) != hangup() {
-                flag::register_conditional_default(signal, Arc::clone(&is_second)).ok();
-                flag::register(signal, Arc::clone(&is_second)).ok();
-            }
+            let is_second = Arc::default();
+            flag::register_conditional_default(signal, Arc::clone(&is_second)).ok();
+            flag::register(other, Arc::clone(&is_second)).ok();
+            raise_after(signal, is_second).ok();
+        }
+        // A terminal that closes can send two hang-ups, so those never count as a second.
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             flag::register_usize(signal, self.0.clone(), signal as usize).ok();
         }
     }
@@ -38,6 +39,22 @@ impl Signals {
         }
     }
 }
+
+/// Sets a flag a moment after a signal. `timeout` sends each signal twice, to its child and then to their group.
+#[cfg(all(feature = "cli", unix))]
+fn raise_after(signal: i32, flag: Arc<std::sync::atomic::AtomicBool>) -> std::io::Result<()> {
+    const MOMENT: std::time::Duration = std::time::Duration::from_millis(50);
+    let mut signals = signal_hook::iterator::Signals::new([signal])?;
+    let wait = move || {
+        signals.forever().next();
+        std::thread::sleep(MOMENT);
+        flag.store(true, Ordering::Relaxed);
+    };
+    std::thread::Builder::new().spawn(wait).map(drop)
+}
+
+#[cfg(all(feature = "cli", not(unix)))]
+use signal_hook::flag::register as raise_after;
 
 /// SIGHUP, unless `nohup` has had it ignored. Only Linux can be asked that in safe code, so elsewhere it is left alone.
 #[cfg(feature = "cli")]
