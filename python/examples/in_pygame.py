@@ -4,8 +4,8 @@ import pygame
 
 import pixelprobe as pp
 
-screen, clock = pygame.display.set_mode((640, 400)), pygame.Clock()
-level = pygame.Surface(screen.size)
+screen, clock = pygame.display.set_mode((640, 400)), pygame.time.Clock()
+level = pygame.Surface(screen.get_size())
 pygame.draw.line(level, "gold", (0, 120), (400, 260), 5)
 probe, ball = pp.Probe(level, "gold"), pp.Slider(pp.Body.circle(8), (40, 20))
 
@@ -16,7 +16,7 @@ while not pygame.event.get(pygame.QUIT):
     ball.velocity = pygame.Vector2(ball.velocity) + (0, 0.2)
     if (hit := probe.slide(ball)) and hit.index is None:  # it has reached the edge
         ball.position, ball.velocity = (40, 20), (0, 0)
-    screen.blit(level)
+    screen.blit(level, (0, 0))
     pygame.draw.circle(screen, "white", pygame.Vector2(ball.position) + (8, 8), 8)
     pygame.display.flip()
     clock.tick(60)

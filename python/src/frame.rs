@@ -1,11 +1,13 @@
 //! The pixels of a pygame surface or a NumPy array, read where they lie.
 
+use std::path::PathBuf;
+
 use pixelprobe::{ChannelOrder, Color, FrameView, Size, Sprite};
 use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyDict, PyString};
 
 use crate::convert::{self, Result, refuse};
 
@@ -78,8 +80,21 @@ impl Frame {
         Ok(result)
     }
 
-    /// What `to_sprite` gives, as a picture file.
-    pub fn to_png(&self, py: Python) -> Result<Vec<u8>> {
+    /// Makes a picture file of each surface or array under these `names`, and puts the file's name in its place.
+    pub fn take_pictures(keys: &Bound<PyDict>, names: &[&str]) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut files = Vec::new();
+        for name in names {
+            let value = keys.get_item(name)?.filter(|value| !value.is_none() && value.extract::<PathBuf>().is_err());
+            if let Some(picture) = value {
+                let file = format!("{name}.png");
+                keys.set_item(name, &file)?;
+                files.push((file, Self::new(&picture, "rgb")?.to_png(keys.py())?));
+            }
+        }
+        Ok(files)
+    }
+
+    fn to_png(&self, py: Python) -> Result<Vec<u8>> {
         let (sprite, mut file) = (self.to_sprite(py)?, std::io::Cursor::new(Vec::new()));
         let pixel = |x: u32, y: u32| image::Rgba(sprite.pixel((x as i32, y as i32)).into());
         let picture = image::RgbaImage::from_fn(sprite.size().width as u32, sprite.size().height as u32, pixel);

@@ -137,6 +137,11 @@ impl Mover {
         Ok(())
     }
 
+    /// Has a walker keep to a speed, negative for leftwards. A `velocity` that is set later is then a knock that fades.
+    fn walk(&self, py: Python, speed: f32) -> Result<()> {
+        Ok(self.change(py, |mover| mover.set_walking_speed(speed))??)
+    }
+
     /// Has a walker jump, and says whether it could.
     fn jump(&self, py: Python) -> Result<bool> {
         self.change(py, |mover| mover.jump())

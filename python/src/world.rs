@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pixelprobe::{self as pp, Game};
-use pyo3::exceptions::PyKeyError;
+use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyType};
 
@@ -24,6 +24,7 @@ const SLICE: Duration = Duration::from_millis(50);
 /// Scenery, movers, rules and counters. It can be copied and pickled.
 ///
 /// The keyword arguments are the keys of a scene file, such as `gravity`, `materials`, `counters` and `rule`.
+/// A `level`, `art` or `backdrop` may be a surface or an array, which is copied.
 #[pyclass(module = "pixelprobe")]
 #[derive(Clone)]
 pub struct World {
@@ -32,6 +33,11 @@ pub struct World {
     input: pp::Input,
     /// What places the movers that are scattered later.
     random: pp::Random,
+}
+
+fn key_name(key: &Bound<PyAny>) -> PyResult<String> {
+    key.extract()
+        .map_err(|_| PyTypeError::new_err(format!("a key is a name, such as \"Right\" or \"Space\", not {key:?}")))
 }
 
 impl World {
@@ -64,7 +70,7 @@ impl World {
         let names: Vec<String> = match keys {
             None => Vec::new(),
             Some(name) if name.is_instance_of::<PyString>() => vec![name.extract()?],
-            Some(names) => names.try_iter()?.map(|name| name?.extract()).collect::<PyResult<_>>()?,
+            Some(names) => names.try_iter()?.map(|name| key_name(&name?)).collect::<PyResult<_>>()?,
         };
         let keys = names.iter().map(|name| name.parse()).collect::<pp::Result<Vec<pp::Key>>>()?;
         Ok(self.input.next(keys, mouse.map_or(self.input.mouse(), Pair::pixel)))
@@ -106,7 +112,9 @@ impl World {
     fn new(py: Python, size: Option<&Bound<PyAny>>, seed: u64, keys: Option<&Bound<PyDict>>) -> Result<Self> {
         let keys = keys.cloned().unwrap_or_else(|| PyDict::new(py));
         keys.set_item("size", size)?;
+        let pictures = Frame::take_pictures(&keys, &["level", "art", "backdrop"])?;
         let source = convert::scene(convert::table(&keys, 0)?);
+        let source = pictures.into_iter().fold(source, |source, (name, file)| source.with_file(name, file));
         detached(py, || Self::start(seed, |random| builtin::start(None, &source, random)))
     }
 
@@ -435,13 +443,9 @@ impl World {
 
 impl World {
     fn add_movers(this: &Bound<Self>, keys: Bound<PyDict>) -> Result<Vec<Mover>> {
-        const SPRITE: &str = "sprite.png";
-        let picture =
-            keys.get_item("sprite")?.filter(|sprite| !sprite.is_none() && sprite.extract::<PathBuf>().is_err());
-        let file = picture.map(|picture| Frame::new(&picture, "rgb")?.to_png(this.py())).transpose()?;
-        file.iter().try_for_each(|_| keys.set_item("sprite", SPRITE))?;
+        let pictures = Frame::take_pictures(&keys, &["sprite"])?;
         let source = convert::scene([("mover".into(), vec![convert::table(&keys, 0)?].into())].into_iter().collect());
-        let source = file.into_iter().fold(source, |source, file| source.with_file(SPRITE, file));
+        let source = pictures.into_iter().fold(source, |source, (name, file)| source.with_file(name, file));
         let ids = {
             let Self { run, random, .. } = &mut *this.try_borrow_mut().map_err(PyErr::from)?;
             let world = run.game_mut().world_mut().expect("every scene lets its world be changed");

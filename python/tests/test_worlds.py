@@ -153,3 +153,20 @@ def test_a_python_game_runs_with_the_flags_of_the_program(tmp_path):
 def test_importing_it_needs_neither_pygame_nor_gymnasium():
     script = "import sys, pixelprobe; sys.exit('pygame' in sys.modules or 'gymnasium' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", script]) == 0
+
+
+def test_an_array_is_a_level_on_which_a_knocked_walker_regains_its_pace():
+    level = np.full((60, 400, 3), 255, np.uint8)
+    level[40:] = 0
+    world = pp.World(level=level, gravity=(0, 0.3), materials={"ground": "black"})
+    walker = world.spawn(rect=(10, 32, 4, 8), walk=True)
+    walker.walk(1)
+    world.advance(20)
+    assert walker.position == (30, 32)
+    walker.velocity = (-4, 0)
+    world.advance(3)
+    assert walker.position[0] < 25
+    world.advance(30)
+    assert walker.velocity == (1, 0)
+    with pytest.raises(TypeError, match="a key is a name"):
+        world.tick(keys=[7])
