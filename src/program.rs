@@ -103,10 +103,15 @@ pub fn find_scene(scene: &Path) -> Result<(SceneSource, Option<&'static BuiltIn>
     if built_in.is_none() && scene.extension().is_none() && !scene.is_file() {
         let name = scene.to_string_lossy();
         let nearest = BUILT_IN.iter().map(|scene| scene.name).min_by_key(|known| strsim::osa_distance(known, &name));
-        let nearest = nearest.unwrap_or_default();
-        return Err(Error::Invalid(format!(
-            "{name:?} is neither a file nor a built-in scene; the nearest of those is {nearest:?}"
-        )));
+        let file = ["toml", "png", "jpg", "yaml"]
+            .map(|kind| scene.with_extension(kind))
+            .into_iter()
+            .find(|file| file.is_file());
+        let hint = match file {
+            Some(file) => format!("did you mean {file:?}?"),
+            None => format!("the nearest of those is {:?}", nearest.unwrap_or_default()),
+        };
+        return Err(Error::Invalid(format!("{name:?} is neither a file nor a built-in scene; {hint}")));
     }
     Ok((built_in.map_or_else(|| SceneSource::file(scene), embedded_source), built_in))
 }

@@ -31,6 +31,8 @@ pub(super) struct Evidence {
     pub seen_against: Option<Color>,
     /// The colours that movers will paint.
     pub trails: Vec<Color>,
+    /// The colours of the translucent draws, made opaque.
+    pub tints: Vec<Color>,
 }
 
 pub(super) fn build(reader: &mut Reader, keys: &SceneKeys, shared: &Shared, random: &mut Random) -> Result<Built> {
@@ -83,6 +85,11 @@ pub(super) fn build(reader: &mut Reader, keys: &SceneKeys, shared: &Shared, rand
             .or(keys.background.map(|color| color.0))
             .filter(|color| color.a == 255 && keys.backdrop.is_none() && keys.art.is_none()),
         trails: keys.mover.iter().filter_map(|mover| Some(mover.as_ref().trail?.0)).collect(),
+        tints: keys
+            .draw
+            .iter()
+            .filter_map(|draw| Some(draw.as_ref().color.filter(|color| color.0.a < 255)?.0.opaque()))
+            .collect(),
     };
     Ok(Built { file, assumptions, evidence })
 }

@@ -58,3 +58,13 @@ fn sound_levels_have_no_findings() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn water_that_is_drawn_into_the_ground_gets_a_hint_that_works() {
+    let (sandbox, pond) = (Sandbox::new(), "[[draw]]\nrect = [20, 20, 9, 9]\n");
+    let ground = "size = [64, 64]\nmaterials = { ground = 'green', water = 'blue' }\n[[draw]]\nrect = [0, 20, 64, 44]\ncolor = 'green'";
+    sandbox.write("wrong.toml", format!("{ground}\n{pond}color = '#0000FF80'"));
+    sandbox.write("right.toml", format!("{ground}\n{pond}erase = true\n{pond}color = '#0000FF80'"));
+    assert!(sandbox.run("check wrong.toml").stdout.contains("water matches no pixel; a translucent draw"));
+    assert_eq!(sandbox.run("check right.toml").stdout, "no faults found\n");
+}

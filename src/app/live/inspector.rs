@@ -161,7 +161,7 @@ impl Inspector {
                 .pointer
                 .map(|pointer| projection.to_world(pointer))
                 .filter(|&at| self.enabled && visible.contains(at));
-            let selected = self.selected.and_then(|id| world.mover(id).ok());
+            let selected = self.selected.and_then(|id| world.mover(id).ok()).or_else(|| world.players().next());
             let keep_clear = selected.map(|mover| projection.to_screen(mover.bounds().grown(2))).unwrap_or_default();
             panels::draw(batch, panels::Layout { window, text_scale, keep_clear }, self, &run.game, status, hovered);
         });

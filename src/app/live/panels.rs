@@ -160,7 +160,7 @@ impl Layout {
         (self.window.width / self.cell().width - 4).max(1) as usize
     }
 
-    /// Draws a panel at the first of the `anchors` that hides least of the selected mover.
+    /// Draws a panel at the first of the `anchors` that hides least of the selected mover, or else of the player.
     fn panel(self, batch: &mut Batch, anchors: &[Anchor], rows: &[Row]) {
         let Size { width: unit, height } = self.cell();
         let columns = |row: &Row| match row {

@@ -115,7 +115,9 @@ impl Report {
             // "Any" is a catch-all, which has done its job if the other materials leave it nothing.
             if !present[id.index()] && !painted_later && (material.rule != Rule::Any || !present.contains(&true)) {
                 list.add(Problem::UnusedMaterial, true, None, || {
-                    format!("material {} matches no pixel", material.name)
+                    let is_tinted = evidence.tints.iter().any(|&color| material.rule.color() == Some(color));
+                    let hint = "; a translucent draw replaces no wall, so erase the place with a draw before it";
+                    format!("material {} matches no pixel{}", material.name, if is_tinted { hint } else { "" })
                 });
             }
         }

@@ -66,7 +66,11 @@ impl Compiler<'_, '_, '_> {
 
     pub fn counter(&self, name: &str, span: std::ops::Range<usize>) -> Result<usize> {
         let mut known = self.shared.counters.iter().map(|counter| counter.name.as_str());
-        let hint = if self.shared.counters.is_empty() { "; declare it under [counters]" } else { "" };
+        let hint = if self.shared.counters.is_empty() {
+            "; declare it under [counters], or open the earlier scene that does"
+        } else {
+            ""
+        };
         let fault = self.shared.counters.iter().map(|counter| counter.name.as_str());
         known
             .position(|known| known == name)

@@ -58,7 +58,8 @@ impl MoverMut<'_> {
         Ok(())
     }
 
-    /// Sets its velocity, in pixels a tick. A walker or a player is knocked that way, and regains control over 24 ticks.
+    /// Sets its velocity, in pixels a tick. A player, or a walker that has a [walking speed](Self::set_walking_speed),
+    /// is knocked that way, and regains control over 24 ticks. Any other mover keeps it.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
         let (velocity, before) = (velocity.into(), self.velocity());
         limits::check_speed("velocity", velocity)?;
