@@ -229,9 +229,11 @@ impl<'a, S: Simd> StripReader<'a, S> {
 
     #[inline(never)]
     fn read_apart(&mut self, at: Point, side: Side, found: &mut Finds) {
+        // As two halves it would be stored, and then wait to be loaded whole.
+        let at: u64 = bytemuck::cast(at);
         self.simd.vectorize(
             #[inline(always)]
-            move || self.read_into(at, side, found),
+            move || self.read_into(bytemuck::cast(at), side, found),
         );
     }
 
@@ -272,15 +274,20 @@ impl<'a, S: Simd> StripReader<'a, S> {
     /// Reads a strip that holds some material.
     #[inline(always)]
     fn read_materials(&self, strip: Placed, side: Side, found: &mut Finds) {
-        let heed = |id: MaterialId| {
-            let response = rules::to_material(self.stage.scenery, self.body, id, side);
-            (response != Response::Ignore && !self.is_inside(id.into())).then_some(Found { with: id.into(), response })
-        };
-        if let Some(id) = self.sole_material(strip) {
-            heed(id).into_iter().for_each(|one| found.push(one));
-        } else {
-            found.extend(self.first_pixels(strip, |id| heed(id).is_some()).iter().filter_map(|seen| heed(seen.with)));
+        match self.sole_material(strip) {
+            Some(id) => self.heed(id, side).into_iter().for_each(|one| found.push(one)),
+            None => {
+                let firsts = self.first_pixels(strip, |id| self.heed(id, side).is_some());
+                found.extend(firsts.iter().filter_map(|seen| self.heed(seen.with, side)));
+            }
         }
+    }
+
+    /// Its response to a material, unless it ignores that or is in it already.
+    #[inline(always)]
+    fn heed(&self, id: MaterialId, side: Side) -> Option<Found> {
+        let response = rules::to_material(self.stage.scenery, self.body, id, side);
+        (response != Response::Ignore && !self.is_inside(id.into())).then_some(Found { with: id.into(), response })
     }
 
     /// The material of a strip, if the indexes tell all that its pixels would.
@@ -331,7 +338,9 @@ impl<'a, S: Simd> StripReader<'a, S> {
 
     #[inline(always)]
     pub fn is_blocked(&mut self, at: Point, side: Side) -> bool {
-        any_blocks(&self.read(at, side))
+        let mut found = Finds::new();
+        self.read_apart(at, side, &mut found);
+        any_blocks(&found)
     }
 
     /// Whether a thing that blocks it is a mover that it would push.
