@@ -237,6 +237,7 @@ fn swarms_meet_others_alike_on_any_number_of_threads() {
             }
         }
         let all = events(&mut world, 60);
+        assert!(world.was_tick_shared());
         let is_ball = |id| world.mover(id).is_ok_and(|mover| mover.bounds().width() == 6);
         let with_dots = all.iter().filter(|event| {
             is_ball(event.mover()) && event.with().and_then(Thing::mover).is_some_and(|id| !is_ball(id))

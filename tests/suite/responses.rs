@@ -349,3 +349,17 @@ fn the_id_of_a_removed_mover_finds_nothing() -> Result<()> {
     assert!(matches!((world.mover(old), world.find_mover("same")), (Err(Error::NoSuchMover), Some(id)) if id == new));
     Ok(())
 }
+
+#[test]
+fn a_follower_leaves_water_in_time_though_it_has_come_to_ignore_it() -> Result<()> {
+    let mut world = World::new((100, 100))?;
+    let water = world.add_material(Material::new("water", Color::BLUE))?;
+    world.paint(Rect::new((0, 0), (41, 100)), Color::BLUE);
+    let follower = world.spawn(block((40, 50), (4, 4)).on(water, Response::Pass))?;
+    let leader = world.spawn(block((44, 50), (4, 4)))?;
+    assert_eq!(events(&mut world, 1), [Event::Enter { mover: follower, with: water.into() }]);
+    world.mover_mut(follower)?.set_response(water, Response::Ignore)?;
+    [follower, leader].into_iter().try_for_each(|id| world.mover_mut(id)?.set_velocity((1, 0)))?;
+    assert_eq!(events(&mut world, 1), [Event::Leave { mover: follower, with: water.into() }]);
+    Ok(())
+}

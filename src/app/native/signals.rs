@@ -19,16 +19,16 @@ impl Signals {
         use signal_hook::consts::{SIGINT, SIGTERM};
         use signal_hook::flag;
 
+        // A terminal that closes can send two hang-ups, so those never count as a second.
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
+            flag::register_usize(signal, self.0.clone(), signal as usize).ok();
+        }
         for (signal, other) in [(SIGINT, SIGTERM), (SIGTERM, SIGINT)] {
             // The second ends the process from inside the handler, so nothing that is stuck can hold it up.
             let is_second = Arc::default();
             flag::register_conditional_default(signal, Arc::clone(&is_second)).ok();
             flag::register(other, Arc::clone(&is_second)).ok();
             raise_after(signal, is_second).ok();
-        }
-        // A terminal that closes can send two hang-ups, so those never count as a second.
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
-            flag::register_usize(signal, self.0.clone(), signal as usize).ok();
         }
     }
 

@@ -47,6 +47,13 @@ impl SharedMask {
         count
     }
 
+    /// The two rows of tiles that hold rows `y..y + 32`, anywhere, and the bit of `y` in the first.
+    #[inline(always)]
+    fn rows_from(&self, y: i32) -> (&[Arc<[u32]>], u32) {
+        let row = (y.max(-TILE_ROWS).min(self.bounds.bottom) + TILE_ROWS) as usize;
+        (&self.rows[row / TILE_ROWS as usize..][..2], row as u32 % TILE_ROWS as u32)
+    }
+
     /// Whether any pixel of `area` is in the mask.
     #[inline(always)]
     pub fn any_in<S: Simd>(&self, simd: S, area: Rect) -> bool {
@@ -92,18 +99,16 @@ impl<'a> Bits<'a> for &'a SharedMask {
 
     #[inline(always)]
     fn tile_row(self, y: i32) -> TileRow<'a> {
-        let row = (y.max(-TILE_ROWS).min(self.bounds.bottom) + TILE_ROWS) as usize;
-        let pair = &self.rows[row / TILE_ROWS as usize..][..2];
+        let (pair, bit) = self.rows_from(y);
         let words = [&pair[0][..], &pair[1][..pair[0].len()]];
-        TileRow { words, bit: row as u32 % TILE_ROWS as u32, left: -(MAX_LANES as i32) }
+        TileRow { words, bit, left: -(MAX_LANES as i32) }
     }
 
     #[inline(always)]
     fn tile_at<S: Simd>(self, simd: S, Point { x, y }: Point) -> Lanes<S> {
-        let row = (y.max(-TILE_ROWS).min(self.bounds.bottom) + TILE_ROWS) as usize;
         let index = (x.min(self.bounds.right) + MAX_LANES as i32).max(0) as usize;
-        let pair = &self.rows[row / TILE_ROWS as usize..][..2];
-        joined::<S>(load_words(simd, &pair[0], index), load_words(simd, &pair[1], index), row as u32 % TILE_ROWS as u32)
+        let (pair, bit) = self.rows_from(y);
+        joined::<S>(load_words(simd, &pair[0], index), load_words(simd, &pair[1], index), bit)
     }
 
     #[inline(always)]

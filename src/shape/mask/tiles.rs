@@ -36,7 +36,7 @@ pub(super) fn joined<S: Simd>(upper: Lanes<S>, lower: Lanes<S>, bit: u32) -> Lan
 }
 
 impl Mask {
-    /// A vector's worth of [`Self::word`], for a tile that meets the bounds.
+    /// A vector's worth of [`Self::word`], for a tile that meets the bounds or touches them.
     #[inline(always)]
     pub fn tile<S: Simd>(&self, simd: S, x: i32, y: i32) -> Lanes<S> {
         let (index, bit) = self.locate(x, y);

@@ -53,8 +53,8 @@ impl<T: bytemuck::Pod> Shared<T> {
     }
 }
 
-/// The atomics are the fields that change while stripes of movers move in parallel. No two threads ever
-/// touch the same mover at once, so relaxed accesses suffice, and they cost the same as plain ones.
+/// The atomics are the fields that change while movers move in parallel. No thread reads a
+/// mover that another may be changing, so relaxed accesses suffice, and they cost the same as plain ones.
 ///
 /// The fields come in three half cache lines: what drawing needs, what moving needs besides, and the rest.
 #[repr(C, align(32))]

@@ -68,9 +68,8 @@ pub(super) fn run(state: &mut State, report: &mut Report, scratch: &mut Scratch)
     contacts::run(scenery, movers, [&mut *log], pending, report);
 
     integrate::run(scenery, movers, gravity, *ticks, schedule);
-    report.was_shared = schedule.is_shared;
-    schedule.run_stripes(scenery, movers, gravity);
-    schedule.run_swarms(scenery, movers, gravity);
+    report.was_shared = schedule.run_stripes(scenery, movers, gravity);
+    report.was_shared |= schedule.run_swarms(scenery, movers, gravity);
     schedule.run_the_rest(scenery, movers, gravity, log);
     contacts::run(scenery, movers, schedule.logs().chain([log]), pending, report);
 

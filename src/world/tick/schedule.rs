@@ -30,7 +30,7 @@ pub(super) struct Schedule {
     rest: Vec<Turn>,
     lists: Vec<Lists>,
     /// Whether there is enough work to share among threads. Until the stripes are filled, whether there was.
-    pub is_shared: bool,
+    is_shared: bool,
 }
 
 /// One thread's share of the movers, as it has sorted them.
@@ -122,7 +122,7 @@ impl Schedule {
         self.is_shared = in_stripes + others_in_stripes * (COST_OF_OTHERS - 1) >= WORK_FOR_THREADS;
     }
 
-    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) {
+    pub fn run_stripes(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) -> bool {
         let stage = Stage { scenery, bodies: &movers.bodies, gravity };
         for first in 0..2 {
             let stripes = self.stripes.iter_mut().skip(first).step_by(2).zip(movers.grid.sections(first));
@@ -132,10 +132,12 @@ impl Schedule {
             });
         }
         self.stripes.iter_mut().for_each(|stripe| self.rest.append(&mut stripe.paused));
+        self.is_shared
     }
 
-    pub fn run_swarms(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) {
-        self.swarms.run(scenery, movers, gravity, &mut self.rest);
+    /// This and [`Self::run_stripes`] return whether there was enough work to share among threads.
+    pub fn run_swarms(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2) -> bool {
+        self.swarms.run(scenery, movers, gravity, &mut self.rest)
     }
 
     pub fn run_the_rest(&mut self, scenery: &mut Scenery, movers: &mut Movers, gravity: Vec2, log: &mut Log) {

@@ -57,7 +57,9 @@ impl Swarms {
         true
     }
 
-    pub fn run(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2, paused: &mut Vec<Turn>) {
+    /// Returns whether any was large enough to share among threads.
+    pub fn run(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2, paused: &mut Vec<Turn>) -> bool {
+        let is_shared = self.swarms.iter().any(|swarm| swarm.slots.len() >= MOVERS_FOR_THREADS);
         self.used = 0;
         for Swarm { slots, .. } in self.swarms.drain(..) {
             let threads = if slots.len() < MOVERS_FOR_THREADS { 1 } else { parallel::threads() };
@@ -84,6 +86,7 @@ impl Swarms {
                 paused.append(&mut share.paused);
             }
         }
+        is_shared
     }
 
     /// In the order of the movers, however many threads there are.

@@ -118,7 +118,11 @@ impl<'a, S: Simd> StripReader<'a, S> {
             let materials = scenery.materials_under(body.placed(), is_passed, |_| true);
             self.inside.extend(materials.iter().map(|seen| Thing::Material(seen.with)));
         }
-        self.inside.extend(on_record.filter(|thing| thing.mover().is_some()));
+        let holds = |&thing: &Thing| match thing {
+            Thing::Material(id) => !is_passed(id) && scenery.has_under(body.placed(), id),
+            thing => thing != Thing::Edge,
+        };
+        self.inside.extend(on_record.filter(holds));
         let is_over =
             |side| body.pixel_bounds().sticks_out(self.frame(), side) && rules::to_edge(body, side) == Response::Pass;
         self.inside.extend(Side::ALL.into_iter().any(is_over).then_some(Thing::Edge));
@@ -176,7 +180,13 @@ impl<'a, S: Simd> StripReader<'a, S> {
                     area,
                     Some(self.body),
                     #[inline(always)]
-                    |slot| self.near.push((stage.bodies[slot].pixel_bounds(), &stage.bodies[slot])),
+                    |slot| {
+                        // A full grid files a swarm with the rest, and other threads may be moving its members.
+                        let other = &stage.bodies[slot];
+                        if !(self.body.kind.traits.swarms && self.body.kind.is_mutually_ignored(&other.kind)) {
+                            self.near.push((other.pixel_bounds(), other));
+                        }
+                    },
                 );
             },
         );
