@@ -25,7 +25,7 @@ struct Key {
 
 impl NormalCache {
     /// It starts afresh when it is full, which also gets rid of the estimates for scenery that has since changed.
-    const MOST: usize = 14_000;
+    const MOST: usize = 7_000;
 
     #[inline(always)]
     fn get(&mut self, key: Key, estimate: impl FnOnce() -> Vec2) -> Vec2 {
