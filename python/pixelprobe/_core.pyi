@@ -42,6 +42,7 @@ class _Shape(TypedDict, total=False):
     width: float
 
 _Color: TypeAlias = str | _Numbers
+
 class _Mask(Protocol):
     def overlap_area(self, other: Any, offset: Any) -> int: ...
 
