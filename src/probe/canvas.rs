@@ -189,9 +189,7 @@ impl Terrain for Surveyed<'_> {
 
     #[inline(always)]
     fn read_strip<S: Simd>(&self, simd: S, strip: Placed, _: Side) -> Option<Seen<Obstacle>> {
-        // Nearly every strip is empty, and telling that takes half as long as finding a first pixel.
-        let obstacles = self.obstacles.as_ref()?.at(Point::ZERO);
-        if strip.meets(simd, obstacles) { self.probe.seen(strip.first_shared(simd, obstacles)?) } else { None }
+        self.probe.seen(strip.first_shared(simd, self.obstacles.as_ref()?.at(Point::ZERO))?)
     }
 
     #[inline(always)]

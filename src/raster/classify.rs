@@ -18,10 +18,13 @@ const FEW_RANGES: usize = 6;
 /// How many vectors of a row are read together. Going down one column of vectors at a time costs twice as much.
 const VECTORS: usize = 4;
 
-const COPY_STRIDE: usize = VECTORS * MAX_LANES;
-
 /// For each column of a block of up to [`VECTORS`] vectors by a band, a bit for each row.
 type Block<S> = [Lanes<S>; VECTORS];
+
+#[inline(always)]
+fn is_blank<S: Simd>([first, second, third, fourth]: Block<S>) -> bool {
+    !any_bits::<S>(first | second | third | fourth)
+}
 
 /// A palette as ranges that a vector of pixels can be clamped to: those that do not change match.
 #[derive(Clone)]
@@ -166,13 +169,14 @@ impl Source<'_> {
             }
             Self::View(view) => view.words().map(|(words, stride)| (&words[y * stride + x..], stride)),
         };
-        let length = |stride: usize| (count - 1) * stride + vectors * lanes::<S>() as usize;
+        let width = vectors * lanes::<S>() as usize;
+        let length = |stride: usize| (count - 1) * stride + width;
         let copy;
         let (pixels, stride) = match onwards {
             Some((pixels, stride)) if length(stride) <= pixels.len() => (pixels, stride),
             _ => {
-                copy = self.copy_of(part, onwards);
-                (&copy[..], COPY_STRIDE)
+                copy = self.copy_of(part, width, onwards);
+                (&copy[..], width)
             }
         };
         let mut found = sieve.block(simd, Rows { pixels: &pixels[..length(stride)], stride, vectors });
@@ -184,9 +188,9 @@ impl Source<'_> {
 
     /// For pixels that cannot be read as they lie: they are not whole words, or a vector would overhang the last.
     #[inline(never)]
-    fn copy_of(self, part: Rect, onwards: Option<(&[Color], usize)>) -> Vec<Color> {
-        let mut copy = vec![Color::TRANSPARENT; part.height() as usize * COPY_STRIDE];
-        for (index, row) in copy.chunks_mut(COPY_STRIDE).map(|row| &mut row[..part.width() as usize]).enumerate() {
+    fn copy_of(self, part: Rect, width: usize, onwards: Option<(&[Color], usize)>) -> Vec<Color> {
+        let mut copy = vec![Color::TRANSPARENT; part.height() as usize * width];
+        for (index, row) in copy.chunks_mut(width).map(|row| &mut row[..part.width() as usize]).enumerate() {
             match (onwards, self) {
                 (Some((pixels, stride)), _) => row.copy_from_slice(&pixels[index * stride..][..row.len()]),
                 (None, Self::View(view)) => view.read(Point::new(part.left, part.top + index as i32), row),
@@ -255,30 +259,10 @@ impl Source<'_> {
                 let mut top = bounds.top;
                 while top < area.bottom && !area.is_empty() {
                     for part in blocks::<S>(area, top) {
-                        let (mut foreign, mut any) = ([splat(simd, 0); VECTORS], splat(simd, 0));
-                        let own = own.tile_row(top);
-                        for (index, foreign) in foreign.iter_mut().enumerate() {
-                            let x = part.left + index as i32 * lanes::<S>();
-                            *foreign =
-                                between(simd, x, part.left, part.right).select(!own.tile(simd, x), splat(simd, 0));
-                            any |= *foreign;
-                        }
-                        if !any_bits::<S>(any) {
-                            continue;
-                        }
-                        let mut found = self.block(simd, sieve, part);
-                        any = splat(simd, 0);
-                        for index in 0..VECTORS {
-                            found[index] &= foreign[index];
-                            any |= found[index];
-                        }
-                        if any_bits::<S>(any) {
-                            let mask = mask.get_or_insert_with(|| Mask::new(bounds));
-                            for (x, found) in (0..).map(|index| part.left + index * lanes::<S>()).zip(found) {
-                                if x < part.right {
-                                    mask.set_tile::<S>(x, top, found);
-                                }
-                            }
+                        let Some(found) = self.block_around(simd, sieve, part, own) else { continue };
+                        let mask = mask.get_or_insert_with(|| Mask::new(bounds));
+                        for (x, found) in (part.left..part.right).step_by(lanes::<S>() as usize).zip(found) {
+                            mask.set_tile::<S>(x, top, found);
                         }
                     }
                     top += TILE_ROWS;
@@ -286,5 +270,23 @@ impl Source<'_> {
                 mask
             },
         )
+    }
+
+    /// As [`Self::block`], for the pixels that are not `own`, if any of those match.
+    #[inline(always)]
+    fn block_around<S: Simd>(self, simd: S, sieve: &Sieve, part: Rect, own: Placed) -> Option<Block<S>> {
+        let (own, mut foreign) = (own.tile_row(part.top & -TILE_ROWS), [splat(simd, 0); VECTORS]);
+        for (index, foreign) in foreign.iter_mut().enumerate() {
+            let x = part.left + index as i32 * lanes::<S>();
+            *foreign = between(simd, x, part.left, part.right).select(!own.tile(simd, x), splat(simd, 0));
+        }
+        if is_blank::<S>(foreign) {
+            return None;
+        }
+        let mut found = self.block(simd, sieve, part);
+        for (found, foreign) in found.iter_mut().zip(foreign) {
+            *found &= foreign;
+        }
+        (!is_blank::<S>(found)).then_some(found)
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Placed<'a> {
     pub fn meets<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> bool {
         let own = self.bounds();
         if self.is_one_tile::<S>() {
-            return any_bits::<S>(self.mask.first_tile(simd) & other.tile_at(simd, own.position()));
+            return any_bits::<S>(self.mask.first_rows(simd, 0) & other.tile_at(simd, own.position()));
         }
         let Rect { left, mut top, right, bottom } = own.intersection(other.bounds());
         while top < bottom {
@@ -78,7 +78,8 @@ impl<'a> Placed<'a> {
     /// The first shared pixel, top to bottom and then left to right.
     #[inline(always)]
     pub fn first_shared<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> Option<Point> {
-        self.first_shared_in(simd, other, self.bounds())
+        // Mostly there is none, and telling that takes half as long as finding one.
+        if self.meets(simd, other) { self.first_shared_in(simd, other, self.bounds()) } else { None }
     }
 
     /// As [`Self::first_shared`], among the pixels of `frame`.
@@ -86,7 +87,7 @@ impl<'a> Placed<'a> {
     pub fn first_shared_in<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> Option<Point> {
         if self.is_one_tile::<S>() && frame.encloses(self.bounds()) {
             let corner = self.bounds().position();
-            let shared = self.mask.first_tile(simd) & other.tile_at(simd, corner);
+            let shared = self.mask.first_rows(simd, 0) & other.tile_at(simd, corner);
             return first_of::<S>(places::<S>(shared, lane_numbers(simd)), corner);
         }
         let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds()).intersection(frame);

@@ -54,12 +54,6 @@ impl Mask {
         TileRow { words: [&both[..stride + MAX_LANES], &both[stride..]], bit, left }
     }
 
-    /// The tile at the top left of the bounds.
-    #[inline(always)]
-    pub fn first_tile<S: Simd>(&self, simd: S) -> Lanes<S> {
-        load_words(simd, &self.words, self.stride as usize + MAX_LANES)
-    }
-
     /// The tile at the top of the bounds that starts `column` pixels to the right of their left, anywhere.
     #[inline(always)]
     pub fn first_rows<S: Simd>(&self, simd: S, column: i32) -> Lanes<S> {

@@ -235,7 +235,6 @@ impl Terrain for Surveyed<'_> {
         let scenery = &self.probe.world.state.scenery;
         let mut first = None;
         if self.scenery_near
-            && strip.meets(simd, &scenery.solid)
             && let Some(at) = strip.first_shared(simd, &scenery.solid)
         {
             first = match scenery.read(at) {

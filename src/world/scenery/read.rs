@@ -90,6 +90,7 @@ impl Scenery {
     /// True promises that an area, which is in bounds and not empty, is all of one `medium`: a material, or nothing.
     #[inline(always)]
     pub fn is_filled_with<S: Simd>(&self, simd: S, area: Rect, medium: Option<MaterialId>) -> bool {
+        // Asking about the materials first spares a pool a branch on each medium, which could not be predicted.
         !self.solid.any_unlike(simd, area, medium.is_some())
             && (self.materials.len() == 1 || medium.is_none() || self.sole_material(area) == medium)
     }

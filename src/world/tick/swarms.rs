@@ -59,17 +59,19 @@ impl Swarms {
 
     /// Returns whether any was large enough to share among threads.
     pub fn run(&mut self, scenery: &Scenery, movers: &mut Movers, gravity: Vec2, paused: &mut Vec<Turn>) -> bool {
-        let is_shared = self.swarms.iter().any(|swarm| swarm.slots.len() >= MOVERS_FOR_THREADS);
+        let mut any_is_large = false;
         self.used = 0;
         for Swarm { slots, .. } in self.swarms.drain(..) {
-            let threads = if slots.len() < MOVERS_FOR_THREADS { 1 } else { parallel::threads() };
+            let is_large = slots.len() >= MOVERS_FOR_THREADS;
+            any_is_large |= is_large;
+            let threads = if is_large { parallel::threads() } else { 1 };
             self.shares.resize_with(self.shares.len().max(self.used + threads), Share::default);
             let shares = &mut self.shares[self.used..][..threads];
             self.used += threads;
 
             let (stage, lookup) = (Stage { scenery, bodies: &movers.bodies, gravity }, movers.grid.lookup());
             let parts = slots.chunks(slots.len().div_ceil(threads)).zip(shares.iter_mut());
-            parallel::for_each(parts, threads > 1, |(slots, Share { log, moved, paused })| {
+            parallel::for_each(parts, is_large, |(slots, Share { log, moved, paused })| {
                 with_simd!(scenery.canvas.instructions, simd => for &slot in slots {
                     moved.push((slot, stage.bodies[slot as usize].pixel_bounds()));
                     let mut turn = Turn::new(slot);
@@ -86,7 +88,7 @@ impl Swarms {
                 paused.append(&mut share.paused);
             }
         }
-        is_shared
+        any_is_large
     }
 
     /// In the order of the movers, however many threads there are.
