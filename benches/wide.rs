@@ -93,6 +93,42 @@ const ROWS: &[Row] = &[
         world.scatter(walker.on(Target::Movers, Response::Ignore), count, world.bounds(), &mut Random::new(1)).unwrap();
         ticks(world)
     }),
+    ("push a row for 20 ticks: crates", 30, |count| {
+        let mut start = World::new((count as i32 * 10 + 100, 40)).unwrap();
+        start.set_gravity((0.0, 0.3)).unwrap();
+        let block = |index: usize| Mover::new(Rect::new((index as i32 * 10, 30), (10, 10)));
+        start.spawn(block(0).velocity((1, 0)).on(Target::Movers, Response::Push)).unwrap();
+        (1..=count).for_each(|index| _ = start.spawn(block(index)).unwrap());
+        job(move || {
+            let mut world = start.clone();
+            (0..20).for_each(|_| world.tick());
+        })
+    }),
+    ("turn and tick: paddles, with ten balls for each", 10, |count| {
+        let mut world = World::new((count as i32 * 80, 80)).unwrap();
+        let paddle = |index: usize| Mover::new(Rect::new((index as i32 * 80 + 20, 37), (40, 6))).platform();
+        let paddles: Vec<_> = (0..count).map(|index| world.spawn(paddle(index)).unwrap()).collect();
+        launch(&mut world, ball(3.0).restitution(0.5), count * 10, 2.0);
+        job(move || {
+            let pose = Pose { degrees: (world.ticks() % 120 * 3) as f32, ..Pose::default() };
+            paddles.iter().for_each(|&id| _ = world.mover_mut(id).unwrap().set_pose(pose).unwrap());
+            world.tick();
+        })
+    }),
+    ("slide on a canvas: moves of 8 pixels", 1000, |count| {
+        let (world, rays) = rays(count);
+        let ball = Silhouette::new(Circle::new((0, 0), 8.0)).unwrap();
+        job(move || {
+            let probe = world.scenery().probe(GROUND);
+            let slider = |ray: &Ray| Slider::new(ball.at(ray.from), ray.direction.normalized() * 8.0);
+            rays.iter().filter_map(|ray| probe.slide(&mut slider(ray))).count()
+        })
+    }),
+    ("edit in place: rows of 1,920 pixels", 100, |rows| {
+        let mut world = terrain();
+        let area = Rect::new((0, 0), (FRAME.width, rows as i32));
+        job(move || world.edit(area, |rows| rows.iter_mut().for_each(|row| row.reverse())))
+    }),
     ("tick: movers at rest", 10_000, |count| {
         let mut world = square(count * 200);
         launch(&mut world, ball(3.0), count, 0.0);
@@ -119,6 +155,10 @@ const ROWS: &[Row] = &[
     ("`run`: load a JPEG, thousands of pixels", 400, |size| program(&level(size, "jpg"), "run --headless --ticks 0")),
     ("`run`: load a photograph, thousands of pixels", 1200, |size| {
         program(&photograph(size), "run --headless --ticks 0")
+    }),
+    ("`run`: load a robot map, thousands of pixels", 400, |size| program(&robot_map(size), "run --headless --ticks 0")),
+    ("`run marbles --format none`, ticks", 100, |ticks| {
+        program("marbles", &format!("run --headless --ticks {ticks} --format none"))
     }),
     ("`check` a soft PNG, thousands of pixels", 400, |size| program(&level(size, "png"), "check")),
     ("`run crowd --format none`, ticks", 30, |ticks| {
@@ -179,6 +219,17 @@ fn level(kilopixels: usize, extension: &str) -> String {
     let scene = format!("level = '{name}'\npaper = 'white'\n[materials]\nground = '{GROUND}'\nlava = 'red'");
     std::fs::write(folder.join(format!("{name}.toml")), scene).unwrap();
     format!("{name}.toml")
+}
+
+/// Writes a ROS map of rooms with doors, and returns its name.
+fn robot_map(kilopixels: usize) -> String {
+    let is_wall = |along: u32, across: u32| across % 100 < 3 && !(40..60).contains(&(along % 100));
+    let cell = |x, y| [if is_wall(x, y) || is_wall(y, x) { 0 } else { 254 }].into();
+    let (folder, name) = (Path::new(env!("CARGO_TARGET_TMPDIR")), format!("map-{kilopixels}"));
+    image::GrayImage::from_fn(1000, kilopixels as u32, cell).save(folder.join(format!("{name}.png"))).unwrap();
+    let keys = "resolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196";
+    std::fs::write(folder.join(format!("{name}.yaml")), format!("image: {name}.png\n{keys}")).unwrap();
+    format!("{name}.yaml")
 }
 
 /// Writes a JPEG of grey strokes on a noisy board, under light that halves from left to right, and returns its name.
