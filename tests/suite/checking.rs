@@ -68,3 +68,22 @@ fn water_that_is_drawn_into_the_ground_gets_a_hint_that_works() {
     assert!(sandbox.run("check wrong.toml").stdout.contains("water matches no pixel; a translucent draw"));
     assert_eq!(sandbox.run("check right.toml").stdout, "no faults found\n");
 }
+
+#[test]
+fn a_colour_that_blocks_as_its_lookalike_does_is_no_finding() {
+    let sandbox = Sandbox::new();
+    let scene = "size = [64, 64]\n[[draw]]\nrect = [0, 40, 30, 9]\ncolor = '#FF0000'\n[[draw]]\nrect = [34, 40, 30, 9]\n\
+                 color = '#F80000'\n[materials]\nsolid = 'any'\n";
+    let (red, hero) = ("red = '#FF0000'", "[[mover]]\nrect = [0, 0, 4, 4]");
+    let warning = "1. warning: 270 pixels in 30×9 at (34, 40): #F80000 looks like red (#FF0000) but is solid\n";
+    for (rest, expected) in [
+        (format!("{red}\n{hero}"), "no faults found\n"),
+        (format!("{red}\n{hero}\non = {{ red = 'respawn' }}"), warning),
+        (format!("red = {{ color = '#FF0000', bounce = 1 }}\n{hero}"), warning),
+        (format!("{red}\n{hero}\n[[rule]]\nwhen = {{ every = 9 }}\ndo = {{ say = 'hi' }}"), warning),
+        (red.into(), warning),
+    ] {
+        sandbox.write("scene.toml", format!("{scene}{rest}"));
+        assert_eq!(sandbox.run("check scene.toml").stdout, expected, "{rest}");
+    }
+}

@@ -12,11 +12,11 @@ use patches::{Patch, Patches};
 use super::Scene;
 use super::build::Evidence;
 use crate::base::draft::Draft;
-use crate::base::{Rect, Result};
+use crate::base::{Rect, Result, Side};
 use crate::color::{Color, Rule};
 use crate::raster::{Canvas, Paint};
 use crate::shape::Text;
-use crate::world::{MaterialId, World};
+use crate::world::{MaterialId, MoverRef, World};
 
 /// The largest difference in a channel at which a colour looks like a material's.
 const LOOKS_ALIKE: u8 = 20;
@@ -78,7 +78,7 @@ impl Report {
         let (script, mut findings, mut unlisted) = (&scene.play.script, Vec::new(), 0);
         for (index, (file, evidence)) in script.scenes.iter().zip(evidence).enumerate() {
             let world = file.start.as_ref().unwrap_or(&scene.world);
-            let mut list = Self::check(world, evidence);
+            let mut list = Self::check(world, evidence, !file.rules.is_empty());
             for (line, why) in rules::dead_rules(script, file, world) {
                 list.add(Problem::DeadRule, true, None, || format!("the rule on line {line} can never fire: {why}"));
             }
@@ -95,7 +95,7 @@ impl Report {
     }
 
     /// What is wrong with one world as it starts.
-    fn check(world: &World, evidence: &Evidence) -> List {
+    fn check(world: &World, evidence: &Evidence, has_rules: bool) -> List {
         let mut list = List::default();
         for mover in world.movers().filter(|mover| mover.is_enabled()) {
             if let Some((thing, at)) = mover.buried_in() {
@@ -109,7 +109,8 @@ impl Report {
                 format!("draw {number} turns {name} into decoration at {at}; give it `art = true`, or `erase = true` if a hole is meant")
             });
         }
-        let present = survey(world, evidence.seen_against, &mut list);
+        let matters = |materials| has_rules || are_told_apart(world, materials);
+        let present = survey(world, evidence.seen_against, matters, &mut list);
         for (id, material) in world.materials() {
             let painted_later = evidence.trails.iter().any(|&color| material.rule.matches(color));
             // "Any" is a catch-all, which has done its job if the other materials leave it nothing.
@@ -206,8 +207,26 @@ impl List {
     }
 }
 
-/// Reads every pixel once, lists the odd patches, and says which materials there are.
-fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bool> {
+/// Whether two materials differ to any mover, or in their surfaces. Without a mover, a program may yet tell them apart.
+fn are_told_apart(world: &World, materials: [MaterialId; 2]) -> bool {
+    let surface =
+        |id: MaterialId| world.materials().nth(id.index()).map(|(_, own)| (own.one_way, own.friction, own.bounce));
+    let differ = |mover: MoverRef| {
+        Side::ALL
+            .iter()
+            .any(|&side| mover.response(materials[0].into(), side) != mover.response(materials[1].into(), side))
+    };
+    surface(materials[0]) != surface(materials[1]) || world.movers().next().is_none() || world.movers().any(differ)
+}
+
+/// Reads every pixel once, lists the odd patches, and says which materials there are. A colour that looks like one
+/// material and is another is listed only if their difference `matters`.
+fn survey(
+    world: &World,
+    seen_against: Option<Color>,
+    matters: impl Fn([MaterialId; 2]) -> bool,
+    list: &mut List,
+) -> Vec<bool> {
     let rules: Vec<Rule> = world.materials().map(|(_, material)| material.rule).collect();
     let lookalike = |color: Color| {
         let gap = |&(_, material): &(MaterialId, &crate::world::Material)| {
@@ -220,7 +239,7 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
     let is_unseen =
         |shown: Color| shown.a < 32 || seen_against.is_some_and(|paper| shown.over(paper).gap(paper) <= LOOKS_EMPTY);
     let (mut solids, mut unseen, mut misses) = (Patches::new(), Patches::new(), Patches::new());
-    let mut present = vec![false; rules.len()];
+    let (mut present, mut mattering) = (vec![false; rules.len()], vec![None; rules.len()]);
 
     for (y, (row, art)) in (0..).zip(world.scenery().rows().zip(world.art().rows()).chain([(&[][..], &[][..])])) {
         let mut left = 0;
@@ -238,6 +257,7 @@ fn survey(world: &World, seen_against: Option<Color>, list: &mut List) -> Vec<bo
             }
             if material.is_none_or(|material| rules[material.index()] == Rule::Any)
                 && let Some(meant) = lookalike(color)
+                && material.is_none_or(|any| *mattering[meant.index()].get_or_insert_with(|| matters([meant, any])))
             {
                 misses.add(columns.clone(), (meant, material));
             }
