@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 use pixelprobe::{App, Color, Error, Options, Point, Result, SceneSource, View, printable};
 
@@ -122,12 +123,24 @@ fn embedded_source(scene: &BuiltIn) -> SceneSource {
 }
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Arguments { command, options } = Arguments::parse_from(arguments);
+    let Arguments { command, options } =
+        Arguments::try_parse_from(arguments).unwrap_or_else(|error| with_tip(error).exit());
     let wall = SceneArguments { scene: "wall".into(), reading: Reading::default() };
     execute(command.unwrap_or(Command::Run { scene: wall, options })).unwrap_or_else(|error| {
         writeln!(io::stderr(), "error: {}", printable(&error.to_string())).ok();
         ExitCode::FAILURE
     })
+}
+
+/// Adds how to play a scene that was given without a command.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(scene)) = error.get(ContextKind::InvalidSubcommand)
+        && find_scene(Path::new(scene)).is_ok()
+    {
+        let tip = format!("to play it, use `pixelprobe run {}`", printable(scene));
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn execute(command: Command) -> Result<ExitCode> {

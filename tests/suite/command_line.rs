@@ -41,6 +41,10 @@ fn bad_usage_is_2_and_failure_is_1() {
     ] {
         assert_eq!(sandbox.run(&format!("run wall --headless {flags}")).status, 2, "{flags}");
     }
+    for scene in ["level.png", "cave"] {
+        let outcome = sandbox.run(scene);
+        assert!(outcome.status == 2 && outcome.stderr.contains(&format!("`pixelprobe run {scene}`")), "{scene}");
+    }
     for (arguments, cause) in [
         ("run wal", "the nearest of those is \"wall\""),
         ("check none.toml", "none.toml: "),

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use pixelprobe_web::{Project, Template, game_page};
+use pixelprobe_web::{BUILT_IN, Project, Template, game_page};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -45,7 +45,13 @@ fn make_page(scene: Option<&Path>, out: &Path) -> Result<()> {
             Template { html: &bundle("program")?, engine: &engine }.fill("", &[])
         }
         Some(scene) => {
-            let project = Project::built_in(&scene.to_string_lossy()).map_or_else(|| Project::open(scene), Ok)?;
+            let (built_in, names) = (Project::built_in(&scene.to_string_lossy()), BUILT_IN.map(|scene| scene.name));
+            ensure!(
+                built_in.is_some() || scene.exists(),
+                "{scene:?} is neither a file nor one of {}",
+                names.join(", ")
+            );
+            let project = built_in.map_or_else(|| Project::open(scene), Ok)?;
             let engine = bind(&build_engine()?, "engine")?;
             game_page(&Template { html: &bundle("game")?, engine: &engine }, &project)
         }
