@@ -85,6 +85,12 @@ pub(crate) fn highest_bit<S: Simd>(words: Lanes<S>) -> Lanes<S> {
     ((words.bitcast::<S::i32s>().to_float::<S::f32s>().bitcast::<Lanes<S>>() >> 23) + 1) & 31
 }
 
+/// Runs `job` in a function of its own, so that a caller which seldom needs it keeps its registers.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, R>(simd: S, job: impl FnOnce() -> R) -> R {
+    simd.vectorize(job)
+}
+
 /// A family of vector instructions. All give the same bytes; the widest is the default.
 #[derive(Clone, Copy)]
 pub struct InstructionSet(pub(crate) Level);

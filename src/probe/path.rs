@@ -43,6 +43,12 @@ impl Path {
         self.left == [0, 0]
     }
 
+    /// How many steps are left.
+    #[inline(always)]
+    pub fn length(&self) -> i32 {
+        self.left[0] + self.left[1]
+    }
+
     /// The motion that is left.
     #[inline(always)]
     pub fn remaining(&self) -> Point {
@@ -52,8 +58,10 @@ impl Path {
     /// The side of the next step. There must be one.
     #[inline(always)]
     pub fn next_side(&self) -> Side {
-        let horizontal = (self.left[0] > 0) & ((self.left[1] == 0) | (self.lead <= 0));
-        select_unpredictable(horizontal, self.sides[0], self.sides[1])
+        // The sign bits say whether a step across is left, whether none down is, and whether the one across is due first.
+        // As comparisons they would become two branches that cannot be predicted.
+        let signs = -i64::from(self.left[0]) & ((i64::from(self.left[1]) - 1) | (self.lead - 1));
+        select_unpredictable(signs < 0, self.sides[0], self.sides[1])
     }
 
     #[inline(always)]

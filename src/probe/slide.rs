@@ -55,7 +55,7 @@ impl Probe<'_> {
         let (mut time_left, mut waiting) = (1.0_f32, None);
         // Each pass takes a step or gives one up. This only bounds the steps that go round stairs.
         for _ in 0..4 * (velocity.x.abs() + velocity.y.abs()) as u32 + 16 {
-            let mut path = travel.path();
+            let mut path = travel.path_of(travel.steps());
             waiting.into_iter().for_each(|side| path.abandon(side));
             if path.is_done() {
                 break;

@@ -47,13 +47,13 @@ impl Travel {
         self.lead.towards(side) >= UNIT && self.velocity.towards(side) > 0.0
     }
 
-    /// The steps that are due, in their order.
+    /// The `steps` that are due, in their order.
     #[inline(always)]
-    pub fn path(self) -> Path {
-        let (steps, speed) = (self.steps(), units(self.velocity));
-        let [x, y] = [speed.x, speed.y].map(|speed| i64::from(speed).abs().max(1));
-        let progress = [i64::from(self.lead.x).abs() - x, i64::from(self.lead.y).abs() - y];
-        Path::new(steps, [x, y], progress, UNIT.into())
+    pub fn path_of(self, steps: Point) -> Path {
+        let speed = units(Vec2::new(self.velocity.x.abs(), self.velocity.y.abs()));
+        // The lead is a whole tick ahead of the mover along both axes, which changes no step's place in the order.
+        let progress = [self.lead.x, self.lead.y].map(|lead| lead.unsigned_abs().into());
+        Path::new(steps, [speed.x, speed.y].map(|speed| speed.max(1).into()), progress, UNIT.into())
     }
 
     /// Takes note of steps that have been made, whether or not they were due.

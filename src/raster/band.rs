@@ -89,7 +89,7 @@ impl<S: Simd> Band<'_, S> {
             if right - left > lanes::<S>() || bottom - top > TILE_ROWS {
                 break;
             }
-            let (bits, count) = (mask.first_rows(self.simd, 0), commands.len());
+            let (bits, count) = (mask.first_tile(self.simd), commands.len());
             while let Some((command, rest)) = commands.split_first()
                 && command.is_like(first)
                 && (0..=self.stride - lanes::<S>()).contains(&(command.origin.x + left))

@@ -14,7 +14,7 @@ pub(crate) use mask::{Bits, Mask, Placed, SharedMask, TILE_ROWS};
 pub(crate) use outline::{Outline, Rows};
 pub use pose::Pose;
 pub use silhouette::Silhouette;
-pub(crate) use silhouette::Stencil;
+pub(crate) use silhouette::{Stencil, StripShape};
 pub(crate) use sprite::Opacity;
 pub use sprite::Sprite;
 #[cfg(feature = "text")]

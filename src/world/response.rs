@@ -195,6 +195,11 @@ impl Responses {
         self.groups.iter().find(|&&(other, _)| Some(other) == group).map_or(self.movers, |&(_, response)| response)
     }
 
+    /// The responses to each material that has one, and then to all the others.
+    pub fn to_materials(&self) -> impl Iterator<Item = Response> {
+        self.materials.iter().copied().flatten().chain([self.scenery])
+    }
+
     /// The responses to each group that has one, and then to every other mover.
     pub fn to_movers(&self) -> impl Iterator<Item = Response> {
         self.groups.iter().map(|&(_, response)| response).chain([self.movers])

@@ -39,13 +39,23 @@ pub(super) fn from_inside(body: &Body, id: MaterialId) -> Response {
 
 #[inline(always)]
 pub(super) fn to_mover(body: &Body, other: &Body, side: Side) -> Response {
+    let own = body.kind.responses.to_group(other.kind.group);
+    if body.kind.traits.has_exceptions | other.kind.traits.has_exceptions {
+        excepted(body, other, side, own)
+    } else {
+        own
+    }
+}
+
+/// What becomes of a mover's `own` response to another where one of them is a ledge, a platform or a walker.
+#[inline(never)]
+fn excepted(body: &Body, other: &Body, side: Side, own: Response) -> Response {
     let lets_by = |ledge: &Body, mover: &Body, side| {
         ledge.kind.one_way.is_some_and(|blocked| side != blocked || drops_through(mover, blocked))
     };
     if lets_by(other, body, side) || lets_by(body, other, side.opposite()) {
         return Response::Ignore;
     }
-    let own = body.kind.responses.to_group(other.kind.group);
     // A platform goes through whatever would go through it.
     if body.kind.platform && own.blocks() && !other.kind.responses.to_group(body.kind.group).blocks() {
         return Response::Pass;
@@ -115,12 +125,18 @@ pub(super) fn material_blocks(scenery: &Scenery, body: Option<&Body>, id: Materi
     }
 }
 
-/// Whether a mover blocks a step to `side`. One that `overlaps` the other already never does, so that a mover
-/// which has passed into another, or was spawned on it, does not trap it.
+/// Whether a mover is blocked by another to which it has this `response`. It never is if it `overlaps` that one
+/// already, so that a mover which has passed into another, or was spawned on it, does not trap it.
+#[inline(always)]
+pub(super) fn is_blocked(response: Response, overlaps: impl FnOnce() -> bool) -> bool {
+    response.blocks() && !overlaps()
+}
+
+/// Whether a mover blocks a step to `side`.
 #[inline(always)]
 pub(super) fn mover_blocks(body: Option<&Body>, other: &Body, side: Side, overlaps: impl FnOnce() -> bool) -> bool {
     match body {
-        Some(body) => to_mover(body, other, side).blocks() && !overlaps(),
+        Some(body) => is_blocked(to_mover(body, other, side), overlaps),
         None => other.kind.one_way.is_none_or(|blocked| blocked == side && !overlaps()),
     }
 }

@@ -165,7 +165,7 @@ fn crowd_gives_the_same_bytes_at_any_thread_count() {
     let sandbox = Sandbox::new();
     for threads in [1, 2, 7] {
         let stdout = sandbox.play(&format!("crowd --ticks 60 --format json --threads {threads} --png end.png"));
-        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(stdout.as_bytes())), "fd28d301aa8c2de5");
+        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(stdout.as_bytes())), "f7a9600a2ca090d8");
         snapshot(&sandbox.picture("end.png"), "crowd");
     }
 }

@@ -251,3 +251,51 @@ fn swarms_meet_others_alike_on_any_number_of_threads() {
     let [one, two, seven] = on_each_pool(|| play().unwrap());
     assert!(one == two && one == seven);
 }
+
+/// A ball that is blocked by another that is drawing away gets no bounce to end its tick.
+#[test]
+fn a_very_fast_ball_among_others_reads_no_more_strips_than_a_way_across_the_world_has() -> Result<()> {
+    const SIDE: i32 = 160;
+    let (mut world, mut random) = (World::new((SIDE, SIDE))?, Random::new(1));
+    let ball = always(Mover::new(Circle::new((0, 0), 3.0)), Response::Bounce).watch();
+    let balls = world.scatter(ball, 200, world.bounds(), &mut random)?;
+    for &id in &balls {
+        world.mover_mut(id)?.set_velocity(Vec2::from_degrees(random.float(0.0..360.0)) * 4000.0)?;
+    }
+    for _ in 0..20 {
+        world.tick();
+        let reads = world.strips().len();
+        assert!((balls.len()..balls.len() * SIDE as usize).contains(&reads), "{reads}");
+    }
+    Ok(())
+}
+
+/// A watched mover reads every strip, and so never takes the fast path.
+#[test]
+fn a_crowd_that_leaps_goes_as_one_that_reads_every_strip() -> Result<()> {
+    for (seed, gravity) in [(1, 0.0), (2, 0.0), (3, 0.1)] {
+        let start = |prepare: fn(Mover) -> Mover| -> Result<World> {
+            let mut random = Random::new(seed);
+            let mut world = cluttered(&mut random, (300, 400), InstructionSet::default());
+            world.set_gravity((0.0, gravity))?;
+            for (radius, count, speed) in [(13.0, 10, 2.0), (6.0, 60, 9.0), (3.0, 400, 2.0)] {
+                let ball = prepare(always(Mover::new(Circle::new((0, 0), radius)), Response::Bounce));
+                for id in world.scatter(ball, count, world.bounds(), &mut random)? {
+                    let velocity = Vec2::from_degrees(random.float(0.0..360.0)) * random.float(0.0..speed);
+                    world.mover_mut(id)?.set_velocity(velocity)?;
+                }
+            }
+            Ok(world)
+        };
+        let (mut leaping, mut reading, mut events) = (start(|ball| ball)?, start(Mover::watch)?, 0);
+        let motions = |world: &World| world.movers().map(|ball| (ball.position(), ball.velocity())).collect::<Vec<_>>();
+        for tick in 0..200 {
+            leaping.tick();
+            reading.tick();
+            assert!(motions(&leaping) == motions(&reading) && leaping.events() == reading.events(), "{seed}: {tick}");
+            events += leaping.events().len();
+        }
+        assert!(events > 10_000, "{events}");
+    }
+    Ok(())
+}

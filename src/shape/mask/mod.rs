@@ -37,6 +37,8 @@ pub(crate) trait Bits<'a>: Copy {
 pub(crate) struct Mask {
     bounds: Rect,
     stride: u32,
+    /// The height of the bounds, and of the zeros above them.
+    depth: u32,
     words: Vec<u32>,
 }
 
@@ -46,7 +48,8 @@ impl Mask {
         let stride = bounds.width() as usize + MAX_LANES;
         // A row of zeros lies above, and enough below for a tile that starts at the bottom.
         let tile_rows = (bounds.height() / TILE_ROWS) as usize + 3;
-        Self { bounds, stride: stride as u32, words: vec![0; stride * tile_rows + MAX_LANES] }
+        let depth = (bounds.height() + TILE_ROWS) as u32;
+        Self { bounds, stride: stride as u32, depth, words: vec![0; stride * tile_rows + MAX_LANES] }
     }
 
     /// The mask whose word for column `x`, rows `y..y + 32`, is `word(x, y)`.

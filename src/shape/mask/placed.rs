@@ -42,20 +42,22 @@ impl<'a> Placed<'a> {
         row
     }
 
-    #[inline(always)]
-    fn is_one_tile<S: Simd>(self) -> bool {
-        let Rect { left, top, right, bottom } = self.mask.bounds;
-        (right - left <= lanes::<S>()) & (bottom - top <= TILE_ROWS)
-    }
-
     /// Whether the two share a pixel.
     #[inline(always)]
     pub fn meets<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> bool {
-        let own = self.bounds();
-        if self.is_one_tile::<S>() {
-            return any_bits::<S>(self.mask.first_rows(simd, 0) & other.tile_at(simd, own.position()));
+        if self.mask.is_one_tile::<S>() {
+            return any_bits::<S>(self.mask.first_tile(simd) & other.tile_at(simd, self.bounds().position()));
         }
-        let Rect { left, mut top, right, bottom } = own.intersection(other.bounds());
+        apart(
+            simd,
+            #[inline(always)]
+            move || self.meets_tile_by_tile(simd, other),
+        )
+    }
+
+    #[inline(always)]
+    fn meets_tile_by_tile<'b, S: Simd>(self, simd: S, other: impl Bits<'b>) -> bool {
+        let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds());
         while top < bottom {
             let (rows, mut x) = ([self.tile_row(top), other.tile_row(top)], left);
             while x < right {
@@ -72,7 +74,13 @@ impl<'a> Placed<'a> {
     /// Whether the two share a pixel of `frame`.
     #[inline(always)]
     pub fn meets_in<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> bool {
-        self.meets(simd, other) && (frame.encloses(self.bounds()) || self.first_shared_in(simd, other, frame).is_some())
+        self.meets(simd, other)
+            && (frame.encloses(self.bounds())
+                || apart(
+                    simd,
+                    #[inline(always)]
+                    move || self.first_shared_tile_by_tile(simd, other, frame).is_some(),
+                ))
     }
 
     /// The first shared pixel, top to bottom and then left to right.
@@ -85,11 +93,25 @@ impl<'a> Placed<'a> {
     /// As [`Self::first_shared`], among the pixels of `frame`.
     #[inline(always)]
     pub fn first_shared_in<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> Option<Point> {
-        if self.is_one_tile::<S>() && frame.encloses(self.bounds()) {
+        if self.mask.is_one_tile::<S>() && frame.encloses(self.bounds()) {
             let corner = self.bounds().position();
-            let shared = self.mask.first_rows(simd, 0) & other.tile_at(simd, corner);
-            return first_of::<S>(places::<S>(shared, lane_numbers(simd)), corner);
+            return simd.vectorize(
+                #[inline(always)]
+                move || {
+                    let shared = self.mask.first_tile(simd) & other.tile_at(simd, corner);
+                    first_of::<S>(places::<S>(shared, lane_numbers(simd)), corner)
+                },
+            );
         }
+        apart(
+            simd,
+            #[inline(always)]
+            move || self.first_shared_tile_by_tile(simd, other, frame),
+        )
+    }
+
+    #[inline(always)]
+    fn first_shared_tile_by_tile<'b, S: Simd>(self, simd: S, other: impl Bits<'b>, frame: Rect) -> Option<Point> {
         let Rect { left, mut top, right, bottom } = self.bounds().intersection(other.bounds()).intersection(frame);
         while top < bottom && left < right {
             let (mut least, mut columns) = (splat(simd, u32::MAX), lane_numbers(simd));
@@ -162,9 +184,7 @@ impl<'a> Bits<'a> for Placed<'a> {
 
     #[inline(always)]
     fn tile_at<S: Simd>(self, simd: S, corner: Point) -> Lanes<S> {
-        // A tile that is far outside is read from the zeros round the mask.
-        let (Point { x, y }, Rect { left, top, right, bottom }) = (corner - self.offset, self.mask.bounds);
-        self.mask.tile(simd, x.max(left - MAX_LANES as i32).min(right), y.max(top - TILE_ROWS).min(bottom))
+        self.tile(simd, corner.x, corner.y)
     }
 
     #[inline(always)]

@@ -36,12 +36,14 @@ pub(super) fn joined<S: Simd>(upper: Lanes<S>, lower: Lanes<S>, bit: u32) -> Lan
 }
 
 impl Mask {
-    /// A vector's worth of [`Self::word`], for a tile that meets the bounds or touches them.
+    /// A vector's worth of [`Self::word`], anywhere.
     #[inline(always)]
     pub fn tile<S: Simd>(&self, simd: S, x: i32, y: i32) -> Lanes<S> {
-        let (index, bit) = self.locate(x, y);
-        let lower = load_words(simd, &self.words, index + self.stride as usize);
-        joined::<S>(load_words(simd, &self.words, index), lower, bit)
+        let column = self.padded_column(x - self.bounds.left);
+        let row = ((y - self.bounds.top + TILE_ROWS) as u32).min(self.depth);
+        let upper = (row / TILE_ROWS as u32) as usize * self.stride as usize + column;
+        let lower = load_words(simd, &self.words, upper + self.stride as usize);
+        joined::<S>(load_words(simd, &self.words, upper), lower, row % TILE_ROWS as u32)
     }
 
     /// Rows `y..y + 32`, anywhere.
@@ -57,8 +59,25 @@ impl Mask {
     /// The tile at the top of the bounds that starts `column` pixels to the right of their left, anywhere.
     #[inline(always)]
     pub fn first_rows<S: Simd>(&self, simd: S, column: i32) -> Lanes<S> {
-        let column = column.max(-lanes::<S>()).min(self.bounds.right - self.bounds.left);
-        load_words(simd, &self.words, self.locate(self.bounds.left + column, self.bounds.top).0)
+        load_words(simd, &self.words, self.stride as usize + self.padded_column(column))
+    }
+
+    /// A tile that is far to the left wraps round. So like one far to the right, it is read from the zeros there.
+    #[inline(always)]
+    fn padded_column(&self, column: i32) -> usize {
+        ((column + MAX_LANES as i32) as u32).min(self.stride) as usize
+    }
+
+    /// The tile at the top left of the bounds.
+    #[inline(always)]
+    pub fn first_tile<S: Simd>(&self, simd: S) -> Lanes<S> {
+        load_words(simd, &self.words, self.stride as usize + MAX_LANES)
+    }
+
+    /// Whether that holds all of it.
+    #[inline(always)]
+    pub(super) fn is_one_tile<S: Simd>(&self) -> bool {
+        self.stride <= MAX_LANES as u32 + lanes::<S>() as u32 && self.depth <= 2 * TILE_ROWS as u32
     }
 
     /// Overwrites a tile whose top is a whole number of tiles below the top of the bounds.

@@ -264,6 +264,7 @@ impl MoverMut<'_> {
         }
         // The indexes do not depend on the frames, so the kinds can simply be swapped.
         self.body().kind = self.world.state.movers.share(kind);
+        self.body().forget_summary();
         let State { scenery, movers, gravity, .. } = &mut self.world.state;
         let has_changed = reshape::change(scenery, movers, *gravity, self.slot, frame, pose);
         if !matches!(has_changed, Ok(true)) {

@@ -85,10 +85,10 @@ pub(crate) struct Body {
     pub home: (Point, Vec2),
 }
 
-/// What a mover's extra holds, which spares a crowd looking there.
+/// Whether a mover is known to be ballistic, which spares a crowd looking at its kinds, forms and extras.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Summary {
-    /// No contact, overlap, crush or walk.
+    /// It is small and of a ballistic kind, with no contact, overlap, crush or walk.
     Free,
     /// The same, except that it is in the material with this index.
     Immersed(u8),
@@ -144,20 +144,25 @@ impl Body {
     /// The one test for the fast path: whether all that it has to do is go on, if nothing is in its way.
     #[inline(always)]
     pub fn is_ballistic(&self) -> bool {
-        self.kind.traits.is_ballistic
-            && self.form.is_small
-            && self.status == Status::Moving
-            && self.summary != Summary::MayBeBusy
+        self.summary != Summary::MayBeBusy
     }
 
-    /// Looks at its extra again after a change, which may leave it ballistic.
+    #[inline(always)]
+    pub fn may_be_ballistic(&self) -> bool {
+        self.kind.traits.is_ballistic && self.form.is_small && self.status == Status::Moving
+    }
+
+    /// Looks at it again after a change, which may leave it ballistic.
     #[inline]
-    pub fn review_extra(&mut self) {
-        self.summary = match self.extra().medium() {
-            _ if self.extra().controls.walking.is_some() || self.is_engaged() => Summary::MayBeBusy,
-            Some(material) => Summary::Immersed(material.0 as u8),
-            None => Summary::Free,
-        };
+    pub fn summarize(&mut self) {
+        if self.may_be_ballistic() && self.extra().controls.walking.is_none() && !self.is_engaged() {
+            self.summary = self.extra().medium().map_or(Summary::Free, |material| Summary::Immersed(material.0 as u8));
+        }
+    }
+
+    /// Must go with any change of its kind, form or status.
+    pub fn forget_summary(&mut self) {
+        self.summary = Summary::MayBeBusy;
     }
 
     /// The material that a ballistic mover is in.
@@ -191,7 +196,7 @@ impl Body {
     /// Whether it has yet to step that way in this tick.
     #[inline(always)]
     pub fn is_heading(&self, side: Side) -> bool {
-        self.time_left() > 0.0 && self.travel().is_due(side)
+        self.travel().is_due(side) && self.time_left() > 0.0
     }
 
     #[inline(always)]
@@ -213,7 +218,12 @@ impl Body {
     /// The smallest rectangle that holds its silhouette.
     #[inline(always)]
     pub fn pixel_bounds(&self) -> Rect {
-        self.placed().bounds()
+        self.bounds_at(self.position.get())
+    }
+
+    #[inline(always)]
+    pub fn bounds_at(&self, position: Point) -> Rect {
+        self.form.bounds.moved(position)
     }
 
     /// Whether it is in the level of the grid that is shared out among threads.
@@ -249,7 +259,7 @@ impl Body {
     }
 
     pub fn extra_mut(&mut self) -> &mut Extra {
-        self.summary = Summary::MayBeBusy;
+        self.forget_summary();
         self.extra.get_or_insert_with(|| Box::new(Extra::NONE))
     }
 
@@ -288,7 +298,8 @@ impl Body {
         if self.kind.responses.to_edge(side) != Response::Wrap {
             return at;
         }
-        let bounds = self.stencil().body.at(at).bounds();
+        std::hint::cold_path();
+        let bounds = self.bounds_at(at);
         let (leaves, shift) = match side {
             Side::Left => (bounds.right - 1 <= frame.left, frame.right - bounds.left),
             Side::Right => (bounds.left + 1 >= frame.right, bounds.right - frame.left),

@@ -1,8 +1,10 @@
 //! The cells of the grid. A cell's boxes are a byte an edge and fill one cache line, so one vector
 //! comparison tests them all.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::{i32x16, u8x64, u32x16};
 
 use super::body::Body;
 use crate::base::simd::*;
@@ -13,15 +15,15 @@ pub(super) const CELL: i32 = super::form::SMALL;
 /// The last lane of a bucket links to the next, so a cell with more movers than this has a chain.
 const PLACES: usize = MAX_LANES - 1;
 /// A box that meets nothing, and one that meets everything, which marks a link.
-const VACANT: u32 = u32::MAX;
-const LINKED: u32 = 0;
+const VACANT: u32 = 0;
+const LINKED: u32 = u32::MAX;
 /// The bytes of edges that are all at a cell's corner.
-const ORIGIN: u32 = 0x8080_8080;
+const ORIGIN: u32 = 0x7F7F_7F7F;
 
-/// Edges, from a cell's corner, as bytes in which smaller means "more likely to meet".
+/// Edges, from a cell's corner, as bytes in which larger means "more likely to meet".
 #[inline(always)]
 fn bytes(Rect { left, top, right, bottom }: Rect) -> u32 {
-    ORIGIN.wrapping_add_signed(left.wrapping_sub(right << 8).wrapping_add(top << 16).wrapping_sub(bottom << 24))
+    ORIGIN.wrapping_sub_signed(left.wrapping_sub(right << 8).wrapping_add(top << 16).wrapping_sub(bottom << 24))
 }
 
 #[inline(always)]
@@ -43,6 +45,13 @@ impl Bucket {
     fn next(&self) -> usize {
         self.slots[PLACES] as usize
     }
+
+    /// Zero for each box that is within the `limits`.
+    #[inline(always)]
+    fn shortfall<S: Simd>(&self, limits: u32x16<S>) -> i32x16<S> {
+        let boxes: u8x64<S> = u32x16::from_slice(limits.token(), &self.boxes).bitcast();
+        limits.bitcast::<u8x64<S>>().saturating_sub(boxes).bitcast()
+    }
 }
 
 /// The first of two by two cells, and an area to look for in them.
@@ -50,7 +59,7 @@ impl Bucket {
 pub(crate) struct QueryKey {
     /// Its column in the low 16 bits, and its row in the high.
     cell: u32,
-    /// A box of that cell meets the area if none of its bytes is above the same byte of this.
+    /// A box of that cell meets the area if none of its bytes is below the same byte of this.
     limits: u32,
 }
 
@@ -77,18 +86,6 @@ impl QueryKey {
     }
 }
 
-/// The result of a query, which is all that need be kept of it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Finding(u64);
-
-impl Finding {
-    /// True promises that no box meets the area but that of the mover whose area it is.
-    #[inline(always)]
-    pub fn is_alone(self) -> bool {
-        self.0.is_power_of_two() & (self.0 & CellQuery::LINKS == 0)
-    }
-}
-
 /// A query of two by two cells, which hold all that can meet a small area. Testing all four, needed or not,
 /// saves a branch that could not be predicted. Each lane of each has a bit in a `u64`.
 #[derive(Clone, Copy)]
@@ -104,32 +101,30 @@ impl<'a> CellQuery<'a> {
     const LINKS: u64 = 0x8000_8000_8000_8000;
 
     #[inline(always)]
-    pub(super) fn new(rows: [&'a Row; 2], QueryKey { cell, limits }: QueryKey, Finding(found): Finding) -> Self {
+    pub(super) fn new<S: Simd>(simd: S, rows: [&'a Row; 2], QueryKey { cell, limits }: QueryKey) -> Self {
         let (rows, column): ([&[Bucket]; 2], _) = ([&rows[0].buckets, &rows[1].buckets], usize::from(cell as u16));
         let pair = |row: &'a [Bucket]| row.get(column..column + 2).unwrap_or(&[Bucket::EMPTY; 2]);
         let (upper, lower) = (pair(rows[0]), pair(rows[1]));
-        Self { rows, buckets: [&upper[0], &upper[1], &lower[0], &lower[1]], limits, found }
+        Self { rows, buckets: [&upper[0], &upper[1], &lower[0], &lower[1]], limits, found: 0 }.tested(simd)
     }
 
     #[inline(always)]
-    pub(super) fn tested<S: Simd>(self, simd: S) -> Self {
+    fn tested<S: Simd>(self, simd: S) -> Self {
         const ACROSS: u32 = (CELL as u32) * 0xFF;
         const DOWN: u32 = ACROSS << 16;
-        let mut found = 0;
-        for (corner, offset) in [0, ACROSS, DOWN, ACROSS + DOWN].into_iter().enumerate() {
-            let limits = splat(simd, self.limits) + offset;
-            for lane in (0..MAX_LANES).step_by(lanes::<S>() as usize) {
-                let boxes: S::u8s = load_words(simd, &self.buckets[corner].boxes, lane).bitcast();
-                let highest: Lanes<S> = boxes.max(limits.bitcast::<S::u8s>()).bitcast();
-                found |= highest.simd_eq(limits).to_bitmask() << (corner * MAX_LANES + lane);
-            }
-        }
-        Self { found, ..self }
+        let limits = u32x16::splat(simd, self.limits);
+        // Narrowing with saturation leaves a lane zero only if it was, and packs all four cells into one vector.
+        let upper = self.buckets[0].shortfall(limits).saturating_narrow(self.buckets[1].shortfall(limits - ACROSS));
+        let lower = self.buckets[2]
+            .shortfall(limits - DOWN)
+            .saturating_narrow(self.buckets[3].shortfall(limits - (ACROSS + DOWN)));
+        Self { found: upper.saturating_narrow(lower).simd_eq(0).to_bitmask(), ..self }
     }
 
+    /// True promises that no box meets the area but that of the mover whose area it is.
     #[inline(always)]
-    pub fn finding(&self) -> Finding {
-        Finding(self.found)
+    pub fn is_alone(&self) -> bool {
+        self.found.is_power_of_two() & !self.has_links()
     }
 
     /// Visits the slot of each box that meets the area, other than that of `except`.
@@ -137,23 +132,27 @@ impl<'a> CellQuery<'a> {
     pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, mut visit: impl FnMut(usize)) {
         let (mut query, mut further) = (self, None);
         loop {
-            for bit in set_bits(query.boxes() & !except.map_or(0, |body| query.bit_of(body))) {
-                visit(query.buckets[bit as usize / MAX_LANES % 4].slots[bit as usize % MAX_LANES] as usize);
+            for bit in set_bits(query.boxes()) {
+                let slot = query.buckets[bit as usize / MAX_LANES % 4].slots[bit as usize % MAX_LANES];
+                if except.is_none_or(|body| body.id.slot != slot) {
+                    visit(slot as usize);
+                }
             }
             if !query.has_links() {
                 return;
             }
+            cold_path();
             let next = query.along_links(simd);
             query = further.insert(next);
         }
     }
 
-    /// A mover's bit, if it has one. Passing over its slot among the others would be a branch that cannot be predicted.
+    /// Leaves out a mover beforehand. Passing over its slot among the others is a branch that cannot be predicted.
     #[inline(always)]
-    fn bit_of(&self, body: &Body) -> u64 {
+    pub fn without(self, body: &Body) -> Self {
         let lane = body.cell.load(Relaxed) as usize % MAX_LANES;
         let is_in = |corner: usize| u64::from(self.buckets[corner].slots[lane] == body.id.slot) << (corner * MAX_LANES);
-        (is_in(0) | is_in(1) | is_in(2) | is_in(3)) << lane
+        Self { found: self.found & !((is_in(0) | is_in(1) | is_in(2) | is_in(3)) << lane), ..self }
     }
 
     #[inline(always)]
@@ -202,11 +201,11 @@ impl Row {
     /// Moves a box by less than two cells, unless that takes it out of its own.
     #[inline(always)]
     pub fn nudge(&mut self, place: usize, Point { x, y }: Point) -> bool {
-        // The bits that are set in the left and top bytes once those are not within a cell of `ORIGIN`.
+        // The bits that change in the left and top bytes once those are not within a cell of `ORIGIN`.
         const OUTSIDE: u32 = 0x0001_0001 * (0x100 - CELL as u32);
         let packed = &mut self.buckets[place / MAX_LANES].boxes[place % MAX_LANES];
-        // As in `bytes`, each axis adds to one byte and takes from the next.
-        let moved = packed.wrapping_add_signed((x + (y << 16)) * (1 - (1 << 8)));
+        // As in `bytes`, each axis takes from one byte and adds to the next.
+        let moved = packed.wrapping_sub_signed((x + (y << 16)) * (1 - (1 << 8)));
         let stays = (moved ^ ORIGIN) & OUTSIDE == 0;
         if stays {
             *packed = moved;

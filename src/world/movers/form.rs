@@ -112,6 +112,8 @@ impl PartialEq for Hitbox {
 pub(crate) struct Form {
     /// The pixels that collide, measured from the mover's position. Its size is the unposed box's.
     pub stencil: Arc<Stencil>,
+    /// The stencil's, at hand.
+    pub bounds: Rect,
     pub look: Look,
     /// Whether it fits the finest level of the grid.
     pub is_small: bool,
@@ -135,7 +137,7 @@ impl Form {
         let tight = Stencil::new(body.trimmed(-body.bounds().position()), body.bounds().size());
         let is_box = tight.area as i64 == tight.size.area();
         let is_ball = is_ball(&Silhouette { stencil: tight, position: Point::ZERO });
-        Ok(Self { stencil: Stencil::new(body, size), look, is_small, is_ball, is_box })
+        Ok(Self { bounds: body.bounds(), stencil: Stencil::new(body, size), look, is_small, is_ball, is_box })
     }
 }
 
@@ -161,7 +163,7 @@ impl FormCache {
             return Ok(form.clone());
         }
         let form = Arc::new(Form::new(look, hitbox, pose)?);
-        let cost = |form: &Form| form.stencil.body.bounds().size().area() + 1000;
+        let cost = |form: &Form| form.bounds.size().area() + 1000;
         self.room -= cost(&form);
         if self.room < 0 {
             self.forms.retain(|_, form| Arc::strong_count(form) > 1);

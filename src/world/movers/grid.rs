@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::body::Body;
-use super::cell::{CELL, CellQuery, Finding, QueryKey, Row};
+use super::cell::{CELL, CellQuery, QueryKey, Row};
 use super::kind::Kind;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Size};
@@ -42,6 +42,9 @@ impl Scale {
     #[inline(always)]
     fn units(&self, area: Rect) -> Option<Rect> {
         let area = area.intersection(self.frame);
+        if self.shift == 0 {
+            return (!area.is_empty()).then_some(area);
+        }
         let up = |edge: i32| ((edge - 1) >> self.shift) + 1;
         (!area.is_empty()).then(|| Rect {
             left: area.left >> self.shift,
@@ -269,7 +272,8 @@ impl<'a> Lookup<'a> {
         while y < units.bottom {
             let cells = Rect { left: x, top: y, right: x + 2 * CELL + 1, bottom: y + 2 * CELL + 1 };
             let query = self.query(simd, QueryKey::new(cells.position(), units.intersection(cells)));
-            query.expect("a stripe's section holds all that its movers can reach").each(
+            let query = query.expect("a stripe's section holds all that its movers can reach");
+            except.map_or(query, |body| query.without(body)).each(
                 simd,
                 except,
                 #[inline(always)]
@@ -293,17 +297,14 @@ impl<'a> Lookup<'a> {
     /// A query by a key, unless it is nowhere.
     #[inline(always)]
     pub fn query<S: Simd>(self, simd: S, key: QueryKey) -> Option<CellQuery<'a>> {
-        Some(self.recall(key, Finding::default())?.tested(simd))
-    }
-
-    /// A query that has been made already.
-    #[inline(always)]
-    pub fn recall(self, key: QueryKey, finding: Finding) -> Option<CellQuery<'a>> {
         let index = key.row() + ROWS_ABOVE - self.first;
-        Some(CellQuery::new(
-            [self.rows.get(index)?, self.rows.get(index + 1).unwrap_or(const { &Row::EMPTY })],
-            key,
-            finding,
-        ))
+        let rows = match self.rows.get(index..)? {
+            [upper, lower, ..] => [upper, lower],
+            last => {
+                std::hint::cold_path();
+                [last.first()?, const { &Row::EMPTY }]
+            }
+        };
+        Some(CellQuery::new(simd, rows, key))
     }
 }

@@ -74,6 +74,10 @@ pub(crate) struct Traits {
     /// Whether it can move at the same time as any number like it.
     pub swarms: bool,
     pub pushes: bool,
+    /// Whether its responses to movers, or theirs to it, can differ from those that were set.
+    pub has_exceptions: bool,
+    /// Whether anything can come of a strip's being read, besides a hit or an overlap.
+    pub notes_strips: bool,
     pub eases_past_corners: bool,
     /// Whether a step whose strip is empty needs nothing but taking.
     pub may_skip_steps: bool,
@@ -120,6 +124,8 @@ impl Kind {
             ignores_own_kind,
             swarms: ignores_own_kind && !pushes && !self.watch && self.trail.is_none(),
             pushes,
+            has_exceptions: self.one_way.is_some() || self.platform || self.walk.is_some(),
+            notes_strips: self.watch || self.responses.to_materials().any(|response| response == Response::Collect),
             eases_past_corners: self.walk.is_some() || self.player.is_some(),
             may_skip_steps: !self.platform && !self.watch && self.trail.is_none(),
             needs_whole_world,

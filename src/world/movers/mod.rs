@@ -154,6 +154,7 @@ impl Movers {
         body.kind.name.as_ref().filter(|_| !body.kind.numbered).map(|name| self.named.remove(name));
         self.unsettle_with_partners(slot);
         change(&mut self.bodies[slot]);
+        self.bodies[slot].forget_summary();
         if self.bodies[slot].status == Status::Gone { self.departed.push(slot as u32) } else { self.index(slot) }
     }
 

@@ -1,6 +1,6 @@
 //! A set of the slots of movers, a bit each.
 
-use std::ops::Range;
+use crate::base::simd::set_bits;
 
 #[derive(Clone, Default)]
 pub(crate) struct SlotSet(Vec<u64>);
@@ -28,22 +28,14 @@ impl SlotSet {
     }
 
     /// The slots in a range that begins at a multiple of [`Self::WORD`], and ends at one or with the last slot.
+    /// A bit for each of [`Self::WORD`] slots in turn.
     #[inline(always)]
-    pub fn iter_in(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let words = &self.0[..range.end.div_ceil(Self::WORD)];
-        let mut word = range.start / Self::WORD;
-        let mut bits = words.get(word).copied().unwrap_or(0);
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                while bits == 0 {
-                    word += 1;
-                    bits = *words.get(word)?;
-                }
-                let slot = word * Self::WORD + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                Some(slot)
-            },
-        )
+    pub fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let slots = |(index, &word)| set_bits(word).map(move |bit| index * Self::WORD + bit as usize);
+        self.0.iter().enumerate().flat_map(slots)
     }
 }

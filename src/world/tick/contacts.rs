@@ -30,6 +30,15 @@ pub(super) struct Pending {
     to_review: Vec<(u32, Option<Rect>)>,
 }
 
+impl Pending {
+    #[inline(always)]
+    fn defer(&mut self, mover: MoverId, response: Response, with: Thing) {
+        if let Some(deferred) = Deferred::of(response, with) {
+            self.deferred.push((mover, deferred));
+        }
+    }
+}
+
 pub(super) fn run<'a>(
     scenery: &mut Scenery,
     movers: &mut Movers,
@@ -93,13 +102,13 @@ impl Recorder<'_> {
     fn touch(&mut self, touch: &Touch, meeting: Meeting, sign: f32, is_news: bool) {
         let (Meeting { mover, with, responses: [response, _], .. }, normal) = (meeting, touch.normal * sign);
         let body = &mut self.movers.bodies[mover.slot()];
-        let known = body.extra.as_ref().and_then(|extra| extra.contact_like(with, normal));
+        let known = if body.is_ballistic() { None } else { body.extra().contact_like(with, normal) };
         if touch.is_hit {
-            let overlaps = body.extra.as_ref().is_some_and(|extra| extra.find_overlap(with).is_ok());
+            let overlaps = body.overlaps().binary_search_by_key(&with, |&(thing, _)| thing).is_ok();
             if is_news && known.is_none() && !overlaps && response != Response::Ignore {
                 self.events.push(meeting.hit(touch.surface * sign));
             }
-            self.pending.deferred.extend(Deferred::of(response, with).map(|deferred| (mover, deferred)));
+            self.pending.defer(mover, response, with);
         }
         let contact = || Contact {
             with,
@@ -140,7 +149,7 @@ impl Recorder<'_> {
             _ => self.events.push(meeting.hit(side.opposite().into())),
         }
         self.pending.to_review.push((mover.slot, None));
-        self.pending.deferred.extend(Deferred::of(response, with).map(|deferred| (mover, deferred)));
+        self.pending.defer(mover, response, with);
     }
 
     fn leave(&mut self, mover: MoverId, with: Thing) {
@@ -182,7 +191,7 @@ impl Recorder<'_> {
         let at = body.position.get();
         if body.extra_mut().crushed_at.replace(at) != Some(at) {
             self.events.push(Event::Crushed { mover, with });
-            self.pending.deferred.extend(Deferred::of(rules::to_crush(body), with).map(|deferred| (mover, deferred)));
+            self.pending.defer(mover, rules::to_crush(body), with);
         }
     }
 

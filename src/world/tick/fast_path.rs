@@ -10,50 +10,64 @@ use super::overlay::Overlay;
 use super::schedule::Stripe;
 use super::step::{Pause, Scope, Stage, Stepper, Turn};
 use crate::base::simd::Simd;
-use crate::base::{Point, Rect};
+use crate::base::{Point, Rect, Side};
 use crate::probe::travel::Travel;
 use crate::world::movers::body::Body;
-use crate::world::movers::cell::{CellQuery, Finding, QueryKey};
+use crate::world::movers::cell::{CellQuery, QueryKey};
 use crate::world::movers::grid::{Lookup, Section};
 
 const BATCH: usize = 32;
 
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe: &mut Stripe) {
-    let mut slots = std::mem::take(&mut stripe.slots);
+    let Stripe { slots, following, paused, log } = stripe;
     if Body::outgrow_cache(stage.bodies) {
         section.fetch_for(slots.len());
     }
-    let mut ahead = Lookahead::new(simd, stage);
-    for batch in slots.chunks(BATCH) {
-        Body::fetch(stage.bodies, batch.iter().map(|&slot| slot as usize));
-        ahead.fill(section.lookup(), batch);
-        for (index, &slot) in batch.iter().enumerate().take(BATCH) {
-            let body = &stage.bodies[slot as usize];
+    // A mover that follows another joins the end of the queue, since most leaders are in this stripe too.
+    let (first_tries, mut done, mut ahead) = (slots.len(), 0, Lookahead::new(simd, stage));
+    while done < slots.len() {
+        let count = ahead.fill(section.lookup(), &slots[done..]);
+        for index in 0..count {
+            let body = ahead.bodies[index];
             if !body.lead.is(ahead.travel[index].lead) {
-                // It has been struck since the lookahead, and is going somewhere else.
-                ahead.travel[index] = body.travel();
-                ahead.locate(index..index + 1, section.lookup());
-                ahead.look_around(index..index + 1, section.lookup(), batch);
+                ahead.look_again(index, section.lookup());
             }
-            let finding = section.lookup().query(simd, ahead.keys[index]).map_or_default(|query| query.finding());
-            if finding.is_alone() & body.is_ballistic() & !ahead.has_scenery[index] {
-                ahead.leap(index, body, &mut section);
-            } else {
-                ahead.go_among_others(index, body, finding, &mut section, stripe);
+            let second_try = (done + index).checked_sub(first_tries);
+            if second_try.is_some_and(|place| !following[place].is_only_steps(body.position.get(), ahead.steps[index]))
+            {
+                ahead.keys[index] = QueryKey::NOWHERE;
             }
+            let (query, has_scenery) = (section.lookup().query(simd, ahead.keys[index]), ahead.has_scenery[index]);
+            if query.is_some_and(|query| query.is_alone()) & body.is_ballistic() & !has_scenery {
+                ahead.leap(index, &mut section);
+                continue;
+            }
+            let mut survey = query.map(|query| ahead.survey(index, query));
+            if let Some(survey) = &mut survey
+                && ahead.is_clear(index, survey)
+            {
+                ahead.leap(index, &mut section);
+                continue;
+            }
+            let mut turn = Turn::new(body.id.slot);
+            if let Some(place) = second_try {
+                turn = following[place];
+            }
+            match step(simd, stage, section.lookup(), &mut turn, survey.as_ref(), log) {
+                Some(Pause::Behind(_)) if second_try.is_none() => {
+                    slots.push(turn.slot);
+                    following.push(turn);
+                }
+                Some(_) => paused.push(turn),
+                None => {}
+            }
+            ahead.refile(index, &mut section);
         }
+        done += count;
     }
     slots.clear();
-    stripe.slots = slots;
-    // Most of the leaders are in this stripe too, and have gone on by now.
-    for mut turn in stripe.following.drain(..) {
-        let body = &stage.bodies[turn.slot as usize];
-        let before = body.pixel_bounds();
-        let pause = step(simd, stage, section.lookup(), &mut turn, None, &mut stripe.log);
-        stripe.paused.extend(pause.map(|_| turn));
-        section.relocate(body, before);
-    }
+    following.clear();
 }
 
 /// What the lookahead has found in an area of the world, which the stepper need not find again.
@@ -61,25 +75,8 @@ pub(super) struct Survey<'a> {
     pub area: Rect,
     pub query: CellQuery<'a>,
     pub has_scenery: bool,
-    /// The mover's steps before the first that meets something, if that is known.
-    pub free_steps: Option<Point>,
-}
-
-/// How far a mover gets along its path within a small `area` before its next step would put it on any pixel.
-#[inline(always)]
-fn free_steps<S: Simd>(simd: S, stage: &Stage, body: &Body, area: Rect, query: &CellQuery, has_scenery: bool) -> Point {
-    let mut overlay = Overlay::new(simd, area);
-    if has_scenery {
-        overlay.add(&stage.scenery.solid);
-    }
-    query.each(
-        simd,
-        Some(body),
-        #[inline(always)]
-        |slot| overlay.add(stage.bodies[slot].placed()),
-    );
-    let from = body.position.get();
-    overlay.skip_free_steps(&body.stencil().body, from, body.travel().path()) - from
+    /// Where the mover is when its next step first meets something, and the side of that step, if they are known.
+    pub first_meeting: Option<(Point, Side)>,
 }
 
 /// Inlining this would leave the leaps no registers.
@@ -102,9 +99,12 @@ fn step<S: Simd>(
 struct Lookahead<'a, S: Simd> {
     simd: S,
     stage: &'a Stage<'a>,
+    bodies: [&'a Body; BATCH],
     bounds: [Rect; BATCH],
     travel: [Travel; BATCH],
     steps: [Point; BATCH],
+    positions: [Point; BATCH],
+    positions_after: [Point; BATCH],
     leads_after: [Point; BATCH],
     /// All that each can cover on its way.
     areas: [Rect; BATCH],
@@ -120,9 +120,12 @@ impl<'a, S: Simd> Lookahead<'a, S> {
         Self {
             simd,
             stage,
+            bodies: [&stage.bodies[0]; BATCH],
             bounds: Default::default(),
             travel: Default::default(),
             steps: Default::default(),
+            positions: Default::default(),
+            positions_after: Default::default(),
             leads_after: Default::default(),
             areas: Default::default(),
             keys: [QueryKey::NOWHERE; BATCH],
@@ -131,54 +134,71 @@ impl<'a, S: Simd> Lookahead<'a, S> {
     }
 
     #[inline(always)]
-    fn leap(&self, index: usize, body: &Body, section: &mut Section) {
-        body.position.set(body.position.get() + self.steps[index]);
+    fn leap(&self, index: usize, section: &mut Section) {
+        let body = self.bodies[index];
+        body.position.set(self.positions_after[index]);
         body.lead.set(self.leads_after[index]);
         body.set_time_left(0.0);
         section.nudge(body, &self.bounds[index], self.steps[index]);
     }
 
-    /// The turn of a mover that has something near. It may still miss that, and leap.
-    #[inline(never)]
-    fn go_among_others(&self, index: usize, body: &Body, finding: Finding, section: &mut Section, stripe: &mut Stripe) {
-        let (simd, stage) = (self.simd, self.stage);
-        simd.vectorize(
-            #[inline(always)]
-            move || {
-                let (area, has_scenery) = (self.areas[index], self.has_scenery[index]);
-                let query = section.lookup().recall(self.keys[index], finding);
-                let may_leap =
-                    body.is_ballistic() && Overlay::<S>::fits(area) && !(has_scenery && body.medium().is_some());
-                let free_steps = match &query {
-                    Some(query) if may_leap => Some(free_steps(simd, stage, body, area, query, has_scenery)),
-                    _ => None,
-                };
-                if free_steps == Some(self.steps[index]) {
-                    return self.leap(index, body, section);
-                }
-                let (from, before, mut turn) = (body.position.get(), &self.bounds[index], Turn::new(body.id.slot));
-                let survey = query.map(|query| Survey { area, query, has_scenery, free_steps });
-                match step(simd, stage, section.lookup(), &mut turn, survey.as_ref(), &mut stripe.log) {
-                    Some(Pause::Behind(_)) => stripe.following.push(turn),
-                    Some(_) => stripe.paused.push(turn),
-                    None => {}
-                }
-                let moved = body.position.get() - from;
-                if survey.is_some() && area.encloses(before.moved(moved)) {
-                    section.nudge(body, before, moved);
-                } else {
-                    section.relocate(body, *before);
-                }
-            },
-        )
+    /// Tells the grid where the stepper has taken a mover.
+    #[inline(always)]
+    fn refile(&self, index: usize, section: &mut Section) {
+        let (body, before) = (self.bodies[index], &self.bounds[index]);
+        let moved = body.position.get() - self.positions[index];
+        if !self.keys[index].is_nowhere() && self.areas[index].encloses(before.moved(moved)) {
+            section.nudge(body, before, moved);
+        } else {
+            section.relocate(body, *before);
+        }
     }
 
     #[inline(always)]
-    fn fill(&mut self, lookup: Lookup, slots: &[u32]) {
-        let count = slots.len().min(BATCH);
-        for (index, &slot) in slots[..count].iter().enumerate() {
-            let body = &self.stage.bodies[slot as usize];
-            (self.bounds[index], self.travel[index]) = (body.pixel_bounds(), body.travel());
+    fn survey<'q>(&self, index: usize, query: CellQuery<'q>) -> Survey<'q> {
+        let (area, has_scenery) = (self.areas[index], self.has_scenery[index]);
+        Survey { area, query: query.without(self.bodies[index]), has_scenery, first_meeting: None }
+    }
+
+    /// True promises that no step puts a mover on any pixel. If one does, the survey may learn which.
+    #[inline(always)]
+    fn is_clear(&self, index: usize, survey: &mut Survey) -> bool {
+        let body = self.bodies[index];
+        survey.first_meeting = match survey.area {
+            _ if !body.is_ballistic() || survey.has_scenery && body.medium().is_some() => return false,
+            area if Overlay::<S, 1>::fits(area) => self.first_meeting::<1>(index, survey),
+            area if Overlay::<S, 2>::fits(area) => self.first_meeting::<2>(index, survey),
+            area if Overlay::<S, 4>::fits(area) => self.first_meeting::<4>(index, survey),
+            _ => return false,
+        };
+        survey.first_meeting.is_none()
+    }
+
+    #[inline(always)]
+    fn first_meeting<const TILES: usize>(&self, index: usize, survey: &Survey) -> Option<(Point, Side)> {
+        let (body, mut overlay) = (self.bodies[index], Overlay::<S, TILES>::new(self.simd, survey.area));
+        if survey.has_scenery {
+            overlay.add(&self.stage.scenery.solid);
+        }
+        survey.query.each(
+            self.simd,
+            Some(body),
+            #[inline(always)]
+            |slot| overlay.add(self.stage.bodies[slot].placed()),
+        );
+        overlay.first_meeting(&body.stencil().body, body.position.get(), self.travel[index].path_of(self.steps[index]))
+    }
+
+    /// Looks ahead for as many of `slots` as fit, and returns their number.
+    #[inline(always)]
+    fn fill(&mut self, lookup: Lookup, slots: &[u32]) -> usize {
+        let (count, bodies) = (slots.len().min(BATCH), self.stage.bodies);
+        Body::fetch(bodies, slots[..count].iter().map(|&slot| slot as usize));
+        for index in 0..count {
+            let body = &bodies[slots[index] as usize];
+            let position = body.position.get();
+            (self.positions[index], self.bounds[index]) = (position, body.bounds_at(position));
+            (self.bodies[index], self.travel[index]) = (body, body.travel());
         }
         // Only a loop of fixed length becomes vector code. What it makes of the unused places is never read.
         if count < BATCH / 4 {
@@ -186,27 +206,33 @@ impl<'a, S: Simd> Lookahead<'a, S> {
         } else {
             self.locate(0..BATCH, lookup)
         }
-        self.look_around(0..count, lookup, slots);
+        self.look_around(0..count, lookup);
+        count
+    }
+
+    /// For a mover that has been struck since the lookahead, and is going somewhere else.
+    #[inline(always)]
+    fn look_again(&mut self, index: usize, lookup: Lookup) {
+        std::hint::cold_path();
+        self.travel[index] = self.bodies[index].travel();
+        self.locate(index..index + 1, lookup);
+        self.look_around(index..index + 1, lookup);
     }
 
     /// Looks for large movers and for scenery.
     #[inline(always)]
-    fn look_around(&mut self, indexes: Range<usize>, lookup: Lookup, slots: &[u32]) {
-        let (simd, stage) = (self.simd, self.stage);
+    fn look_around(&mut self, indexes: Range<usize>, lookup: Lookup) {
+        let (simd, scenery) = (self.simd, self.stage.scenery);
         if lookup.has_other_levels() {
             for index in indexes.clone() {
-                let (seeker, key) = (&stage.bodies[slots[index] as usize], &mut self.keys[index]);
+                let (seeker, key) = (self.bodies[index], &mut self.keys[index]);
                 lookup.each_in_other_levels(simd, self.areas[index], Some(seeker), &mut |_| *key = QueryKey::NOWHERE);
             }
         }
-        if !stage.scenery.materials.is_empty() {
+        if !scenery.materials.is_empty() {
             for index in indexes {
                 self.has_scenery[index] = !self.keys[index].is_nowhere()
-                    && !stage.scenery.is_filled_with(
-                        simd,
-                        self.areas[index],
-                        stage.bodies[slots[index] as usize].medium(),
-                    );
+                    && !scenery.is_filled_with(simd, self.areas[index], self.bodies[index].medium());
             }
         }
     }
@@ -220,6 +246,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
             let area = self.bounds[index].swept(steps);
             let key = if steps.y.abs() <= super::step::STRIPE_REACH { lookup.key(area) } else { QueryKey::NOWHERE };
             (self.steps[index], self.leads_after[index]) = (steps, travel.lead);
+            self.positions_after[index] = self.positions[index] + steps;
             (self.areas[index], self.keys[index]) = (area, key);
         }
     }

@@ -4,7 +4,7 @@
 use super::reshape;
 use super::schedule::{Lists, Schedule};
 use crate::base::limits::limited;
-use crate::base::simd::with_simd;
+use crate::base::simd::{set_bits, with_simd};
 use crate::base::{Point, Vec2, parallel};
 use crate::probe::travel::{Travel, UNIT, units};
 use crate::shape::Pose;
@@ -18,16 +18,15 @@ pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u
     // In a crowd nearly all are in flight. Those need only a little arithmetic, and nothing of each other.
     let Movers { awake, bodies, .. } = &mut *movers;
     let lists = schedule.begin(scenery.bounds());
-    let (share, is_shared) =
-        (bodies.len().div_ceil(lists.len()).max(1).next_multiple_of(SlotSet::WORD), lists.len() > 1);
+    let (share, is_shared) = (bodies.len().div_ceil(lists.len()).max(1).next_multiple_of(BATCH), lists.len() > 1);
     parallel::for_each(bodies.chunks_mut(share).zip(lists).enumerate(), is_shared, |(index, (bodies, lists))| {
-        let (first, mut batch) = (index * share, Batch::default());
-        let mut slots = awake.iter_in(first..first + bodies.len());
-        with_simd!(scenery.canvas.instructions, _ => loop {
-            batch.gather(&mut slots, first, bodies, gravity, &mut lists.others);
-            batch.set_off(first, bodies, lists);
-            if batch.count < BATCH {
-                break;
+        let (first, mut batch) = (index * share, Batch::new());
+        let chunks = bodies.chunks_mut(BATCH).zip(&awake.words()[first / BATCH..]).zip((first as u32..).step_by(BATCH));
+        with_simd!(scenery.canvas.instructions, _ => for ((bodies, &awake), first) in chunks {
+            if awake != 0 {
+                let in_flight = batch.gather(bodies, awake, gravity);
+                set_bits(awake & !in_flight).for_each(|place| lists.others.push(first + place));
+                batch.set_off(bodies, in_flight, first, lists);
             }
         });
     });
@@ -40,73 +39,62 @@ pub(super) fn run(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, tick: u
     });
 }
 
-#[inline(always)]
-fn is_in_flight(body: &mut Body) -> bool {
-    if !body.is_ballistic() && body.kind.traits.is_ballistic {
-        body.review_extra();
-    }
-    body.is_ballistic() && body.velocity.get() != Vec2::ZERO
-}
+const BATCH: usize = SlotSet::WORD;
 
-const BATCH: usize = 32;
-
-/// Some ballistic movers, copied out so that the arithmetic on them becomes vector code.
-#[derive(Default)]
+/// The movers in flight among some neighbouring slots, copied out so that the arithmetic on them becomes vector code.
+#[derive(bytemuck::Zeroable)]
 struct Batch {
-    count: usize,
-    slots: [u32; BATCH],
     tops: [i32; BATCH],
     velocities: [Vec2; BATCH],
+    starts: [Point; BATCH],
     leads: [Point; BATCH],
     times_left: [f32; BATCH],
     stripes: [u32; BATCH],
 }
 
 impl Batch {
-    /// Takes movers in flight until it is full, and leaves the `others`. The `first` slot is the first of `bodies`.
-    #[inline(always)]
-    fn gather(
-        &mut self,
-        slots: &mut impl Iterator<Item = usize>,
-        first: usize,
-        bodies: &mut [Body],
-        gravity: Vec2,
-        others: &mut Vec<u32>,
-    ) {
-        let mut index = 0;
-        while index < BATCH
-            && let Some(slot) = slots.next()
-        {
-            let body = &mut bodies[slot - first];
-            if !is_in_flight(body) {
-                others.push(slot as u32);
-                continue;
-            }
-            (self.slots[index], self.tops[index]) = (slot as u32, body.pixel_bounds().top);
-            (self.velocities[index], self.leads[index]) =
-                (body.velocity.get() + body.gravity(gravity), body.lead.get());
-            index += 1;
-        }
-        self.count = index;
+    fn new() -> Self {
+        bytemuck::Zeroable::zeroed()
     }
 
+    /// Takes those of the `awake` that are in flight, and returns which they are. Each of `bodies` has a bit.
     #[inline(always)]
-    fn set_off(&mut self, first: usize, bodies: &mut [Body], lists: &mut Lists) {
-        let (count, stripes) = (self.count.min(BATCH), lists.stripes());
-        for index in 0..count {
-            let travel = set_off(self.leads[index], self.velocities[index]);
-            let (steps, top) = (travel.steps(), self.tops[index]);
+    fn gather(&mut self, bodies: &mut [Body], awake: u64, gravity: Vec2) -> u64 {
+        let mut in_flight = awake;
+        for place in set_bits(awake).map(|place| place as usize % BATCH) {
+            let body = &mut bodies[place];
+            if !body.is_ballistic() {
+                body.summarize();
+            }
+            let velocity = body.velocity.get();
+            if !body.is_ballistic() || velocity == Vec2::ZERO {
+                in_flight &= !(1 << place);
+                continue;
+            }
+            debug_assert!(body.may_be_ballistic(), "its summary has outlived a change");
+            (self.tops[place], body.woken) = (body.pixel_bounds().top, false);
+            (self.velocities[place], self.starts[place]) = (velocity + body.gravity(gravity), body.lead.get());
+        }
+        in_flight
+    }
+
+    /// The `first` slot is that of the first of `bodies`.
+    #[inline(always)]
+    fn set_off(&mut self, bodies: &[Body], in_flight: u64, first: u32, lists: &mut Lists) {
+        let (count, stripes) = (BATCH - in_flight.leading_zeros() as usize, lists.stripes());
+        // What this makes of the other places is never read.
+        for place in 0..count {
+            let travel = set_off(self.starts[place], self.velocities[place]);
+            let (steps, top) = (travel.steps(), self.tops[place]);
             let is_idle = steps.x | steps.y == 0;
-            (self.leads[index], self.velocities[index]) = (travel.lead, travel.velocity);
-            (self.times_left[index], self.stripes[index]) =
+            (self.leads[place], self.velocities[place]) = (travel.lead, travel.velocity);
+            (self.times_left[place], self.stripes[place]) =
                 (if is_idle { 0.0 } else { 1.0 }, stripes.pick(top, steps, is_idle));
         }
-        for index in 0..count {
-            let body = &mut bodies[self.slots[index] as usize - first];
-            body.set_travel(Travel { lead: self.leads[index], velocity: self.velocities[index] });
-            body.set_time_left(self.times_left[index]);
-            body.woken = false;
-            lists.file(self.slots[index], self.stripes[index]);
+        for place in set_bits(in_flight).map(|place| place as usize % BATCH) {
+            bodies[place].set_travel(Travel { lead: self.leads[place], velocity: self.velocities[place] });
+            bodies[place].set_time_left(self.times_left[place]);
+            lists.file(first + place as u32, self.stripes[place]);
         }
     }
 }
@@ -149,7 +137,7 @@ pub(super) fn start(scenery: &Scenery, movers: &mut Movers, gravity: Vec2, slot:
 }
 
 pub(in crate::world) fn is_at_rest(movers: &Movers, gravity: Vec2) -> bool {
-    movers.awake.iter_in(0..movers.bodies.len()).map(|slot| &movers.bodies[slot]).all(|body| {
+    movers.awake.iter().map(|slot| &movers.bodies[slot]).all(|body| {
         let may_fall = body.woken && body.gravity(gravity) != Vec2::ZERO;
         body.status != Status::Moving || !body.unsettled && !may_fall && rests(body, gravity)
     })

@@ -2,73 +2,59 @@
 //! A step is then tested against all of them in a few instructions.
 
 use crate::base::simd::*;
-use crate::base::{Point, Rect};
+use crate::base::{Point, Rect, Side};
 use crate::probe::Path;
 use crate::shape::{Bits, Mask, TILE_ROWS};
 
-/// The widest area, in pixels. Taking a column modulo this changes nothing, but spares a bounds check.
-const WIDTH: usize = 2 * MAX_LANES;
-
-pub(super) struct Overlay<S: Simd> {
+/// It is `TILES` vectors wide. With that known as it is compiled, it stays in registers.
+pub(super) struct Overlay<S: Simd, const TILES: usize> {
     simd: S,
-    area: Rect,
-    columns: [u32; WIDTH],
+    corner: Point,
+    tiles: [Lanes<S>; TILES],
 }
 
-impl<S: Simd> Overlay<S> {
+impl<S: Simd, const TILES: usize> Overlay<S, TILES> {
     #[inline(always)]
     pub fn fits(area: Rect) -> bool {
-        (area.right - area.left <= WIDTH as i32) & (area.bottom - area.top <= TILE_ROWS)
+        area.right - area.left <= TILES as i32 * lanes::<S>() && area.bottom - area.top <= TILE_ROWS
     }
 
     /// An empty one, for an area that [`fits`](Self::fits).
     #[inline(always)]
     pub fn new(simd: S, area: Rect) -> Self {
-        Self { simd, area, columns: [0; WIDTH] }
+        Self { simd, corner: area.position(), tiles: [splat(simd, 0); TILES] }
     }
 
     #[inline(always)]
     pub fn add<'a>(&mut self, pixels: impl Bits<'a>) {
-        let (simd, Rect { left, top, right, .. }) = (self.simd, self.area);
-        let mut column = 0;
-        loop {
-            let tile = load_words(simd, &self.columns, column % WIDTH)
-                | pixels.tile_at(simd, Point::new(left + column as i32, top));
-            store_words::<S>(tile, &mut self.columns, column % WIDTH);
-            column += lanes::<S>() as usize;
-            if left + column as i32 >= right {
-                return;
-            }
+        for (index, tile) in self.tiles.iter_mut().enumerate() {
+            *tile |= pixels.tile_at(self.simd, self.corner + Point::new(index as i32 * lanes::<S>(), 0));
         }
     }
 
     /// Takes `body` along a path within the area until its next step would put it on any pixel.
-    /// Returns where it is then.
+    /// Returns where it is then, and the side of that step.
     #[inline(always)]
-    pub fn skip_free_steps(&self, body: &Mask, mut at: Point, mut path: Path) -> Point {
-        let offset = body.bounds().position() - self.area.position();
-        while !path.is_done() {
+    pub fn first_meeting(&self, body: &Mask, mut at: Point, mut path: Path) -> Option<(Point, Side)> {
+        let offset = body.bounds().position() - self.corner;
+        for _ in 0..path.length() {
             let side = path.next_side();
             if self.meets(body, at + side.step() + offset) {
-                break;
+                return Some((at, side));
             }
             at += side.step();
             path.take(side);
         }
-        at
+        None
     }
 
     /// `corner` is the top left of the body's bounds, measured from the area's.
     #[inline(always)]
     fn meets(&self, body: &Mask, corner: Point) -> bool {
-        let (mut column, mut shared) = (0, splat(self.simd, 0));
-        loop {
-            let own = body.first_rows(self.simd, column as i32 - corner.x) << corner.y as u32;
-            shared |= own & load_words(self.simd, &self.columns, column % WIDTH);
-            column += lanes::<S>() as usize;
-            if self.area.left + column as i32 >= self.area.right {
-                return any_bits::<S>(shared);
-            }
+        let mut shared = splat(self.simd, 0);
+        for (index, &tile) in self.tiles.iter().enumerate() {
+            shared |= tile & body.first_rows(self.simd, index as i32 * lanes::<S>() - corner.x) << corner.y as u32;
         }
+        any_bits::<S>(shared)
     }
 }

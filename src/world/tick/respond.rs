@@ -81,6 +81,9 @@ pub(super) fn felt_velocity(body: &Body, velocity: Vec2, response: Response) -> 
         return Vec2::ZERO;
     }
     let braced = body.braced();
+    if braced.is_empty() {
+        return velocity;
+    }
     let is_held = |axis, speed: f32| braced.contains(Side::on_axis(axis, speed > 0.0));
     Vec2::new(
         if is_held(0, velocity.x) { 0.0 } else { velocity.x },
@@ -98,10 +101,6 @@ pub(super) fn off_mover(
     responses: [Response; 2],
     wall: Wall,
 ) -> Outcome {
-    let unchanged = Outcome { velocity: motion.velocity, parts: false };
-    if responses.contains(&Response::Merge) {
-        return unchanged;
-    }
     let yields = [rules::deflects(other, body), rules::deflects(body, other)];
     if responses == [Response::Bounce; 2] && yields == [true; 2] {
         if !is_immovable(body, motion, other, wall) {
@@ -109,6 +108,10 @@ pub(super) fn off_mover(
         }
         let receding = -wall.normal * (-wall.velocity.dot(wall.normal)).max(0.0);
         return off_wall(Response::Bounce, motion, Wall { velocity: receding, ..wall });
+    }
+    let unchanged = Outcome { velocity: motion.velocity, parts: false };
+    if responses.contains(&Response::Merge) {
+        return unchanged;
     }
     let back = Wall {
         side: wall.side.opposite(),

@@ -46,7 +46,7 @@ pub(super) struct Lists {
 #[derive(Default)]
 pub(super) struct Stripe {
     pub slots: Vec<u32>,
-    /// The turns that wait for a leader, and those that must be finished outside the stripe.
+    /// The turns that get a second try after their leaders, and those that must be finished outside the stripe.
     pub following: Vec<Turn>,
     pub paused: Vec<Turn>,
     pub log: Log,

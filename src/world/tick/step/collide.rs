@@ -1,5 +1,7 @@
 //! A blocked step: each thing in the strip gets its response, and the mover finds how to go on.
 
+use std::hint::cold_path;
+
 use super::slide::{Energy, Surface};
 use super::strips::Found;
 use super::{Flow, Interrupt, Pause, Scope, Stepper};
@@ -9,7 +11,7 @@ use crate::probe::travel::{Travel, UNIT, units};
 use crate::world::response::Response;
 use crate::world::rules;
 use crate::world::thing::Thing;
-use crate::world::tick::log::{Entry, Touch};
+use crate::world::tick::log::{Entry, Meeting, Touch};
 use crate::world::tick::respond::{self, Motion, Wall};
 
 /// A bounce that leaves at a smaller angle than this, as a sine, may well meet the next stair of the same surface.
@@ -35,8 +37,8 @@ pub(super) enum Cause {
 impl<S: Simd> Stepper<'_, S> {
     /// Responds to a strip in which something blocks.
     #[inline(always)]
-    pub(super) fn collide(&mut self, side: Side, found: &mut [Found], cause: Cause) -> Flow {
-        let (from, bodies) = (self.origin(side), self.reader.stage.bodies);
+    pub(super) fn collide(&mut self, from: Point, side: Side, found: &mut [Found], cause: Cause) -> Flow {
+        let bodies = self.reader.stage.bodies;
         let is_shared = |found: &Found| {
             found.with.mover().is_some_and(|id| self.scope == Scope::Swarm || !bodies[id.slot()].is_in_finest_level())
         };
@@ -48,6 +50,7 @@ impl<S: Simd> Stepper<'_, S> {
         }
         self.note_strip(from, side, found);
         if found.len() > 1 {
+            cold_path();
             // Sliding takes away the speed that any other response needs, so it goes last.
             found.sort_by_key(|found| found.response == Response::Slide);
         }
@@ -74,10 +77,7 @@ impl<S: Simd> Stepper<'_, S> {
             (cause == Cause::Wedge || rules::takes_surfaces_as_level(body), found.response == Response::Slide);
         // No hit will come of a contact that is on record, so nobody needs its pixel or its estimate.
         let is_on_record = is_level && slides && body.extra().contact_like(found.with, level).is_some();
-        let meeting = match found.with {
-            Thing::Material(_) if is_on_record => self.reader.unreported_meeting(side, found),
-            _ => self.reader.meeting(from, side, found),
-        };
+        let meeting @ Meeting { responses, .. } = self.reader.bare_meeting(side, found);
         let surface = match found.with {
             _ if is_on_record => level,
             Thing::Material(_) if cause == Cause::Press => self.normal_underfoot(side, found.with),
@@ -94,7 +94,7 @@ impl<S: Simd> Stepper<'_, S> {
         let wall = Wall { side, normal, velocity, restitution };
 
         let (relative, halts) =
-            (motion.velocity - velocity, !found.response.keeps_going() || meeting.responses[1] == Response::Merge);
+            (motion.velocity - velocity, !found.response.keeps_going() || responses[1] == Response::Merge);
         let closing = -relative.dot(normal);
         let is_leaning = cause == Cause::Follow && closing > -GRAZING * relative.length();
         let is_hit = closing > 0.0
@@ -103,17 +103,20 @@ impl<S: Simd> Stepper<'_, S> {
             || halts && (other.is_none() || relative.towards(side) > 0.0);
         let outcome = match other {
             _ if !is_hit => respond::Outcome { velocity: motion.velocity, parts: false },
-            Some(other) => {
-                respond::off_mover(body, motion, other, Motion::of(other, stage.gravity), meeting.responses, wall)
-            }
+            Some(other) => respond::off_mover(body, motion, other, Motion::of(other, stage.gravity), responses, wall),
             None => respond::off_wall(found.response, motion, wall),
         };
         let is_firm = other.is_none_or(|other| rules::is_firm(body, other, side, stage.gravity));
         let grazes =
             closing * closing < GRAZING * GRAZING * relative.length_squared() && normal.is_slanted() && other.is_none();
-        let stays = !outcome.parts || grazes || !meeting.responses[1].blocks() && other.is_some();
+        let stays = !outcome.parts || grazes || !responses[1].blocks() && other.is_some();
         let grip = self.footing(side, stays).then(|| friction.unwrap_or(1.0));
-        self.log.entries.push(Entry::Touched(Touch { meeting, surface, normal, is_hit, stays, grip }));
+        // Otherwise there is nothing to report, and no contact to bring up to date.
+        if is_hit || grip.is_some() || body.is_engaged() {
+            let may_be_reported = is_hit && !(is_on_record && other.is_none());
+            let meeting = if may_be_reported { self.reader.with_pixel(from, meeting) } else { meeting };
+            self.log.entries.push(Entry::Touched(Touch { meeting, surface, normal, is_hit, stays, grip }));
+        }
 
         let is_elastic =
             found.response == Response::Bounce && restitution == 1.0 && friction.is_none() && other.is_none();
@@ -167,22 +170,23 @@ impl<S: Simd> Stepper<'_, S> {
         let is_repeated = self.turn.pixel.blocked.contains(side);
         self.turn.pixel.blocked.insert(side);
         self.turn.blocks += 1;
-        if surface.has_parted && surface.is_firm && !surface.normal.is_slanted() {
+        if surface.is_firm && surface.has_parted && !surface.normal.is_slanted() {
             self.turn.pixel.walls.insert(side);
             if self.turn.pixel.walls.contains(side.opposite()) {
                 // A mover that has no room at all between two walls has no speed between them either.
                 self.travel.redirect(self.travel.velocity.with_towards(side, 0.0), self.time_left);
             }
         }
-        let speed = self.turn.start.map_or(Vec2::ZERO, |(_, travel)| travel.velocity);
-        if surface.has_parted && !surface.is_firm && self.travel.velocity.length_squared() > RICOCHET * RICOCHET {
+        if self.travel.velocity.length_squared() > RICOCHET * RICOCHET && surface.has_parted && !surface.is_firm {
             self.travel.lead -= units(self.travel.velocity * self.time_left);
         }
-        if surface.has_parted && !surface.is_firm && self.travel.can_wait() {
-            // The little that is left is made up in the next tick, most likely in a leap.
+        let is_following =
+            !self.body.is_engaged() & surface.normal.is_slanted() & (surface.velocity.towards(side) > 0.0);
+        if (surface.has_parted | is_following) & !surface.is_firm & self.travel.can_wait() {
+            // The two are moving apart, so the little that is left is made up in the next tick, most likely in a leap.
             return Err(Interrupt::Halted);
         }
-        if is_repeated && surface.has_parted || self.turn.blocks as f32 > 4.0 * (speed.x.abs() + speed.y.abs()) + 16.0 {
+        if is_repeated && surface.has_parted || self.is_blocked_too_often(surface) {
             // It is rattling in a gap, and gives up the rest of its tick.
             self.travel.lead -= units(self.travel.velocity * self.time_left);
             self.turn.energy = self.turn.energy.after(true, true);
@@ -195,6 +199,15 @@ impl<S: Simd> Stepper<'_, S> {
             return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
         }
         Ok(())
+    }
+
+    /// Each pixel of a way may take a few blocked steps. Among movers that are drawing away nothing slows it down, so
+    /// there only the way that it has really come counts.
+    #[inline(always)]
+    fn is_blocked_too_often(&self, surface: &Surface) -> bool {
+        let Some((start, Travel { velocity, .. })) = self.turn.start else { return false };
+        let way = if !surface.is_firm && surface.normal.is_slanted() { (self.at - start).into() } else { velocity };
+        self.turn.blocks as f32 > 4.0 * (way.x.abs() + way.y.abs()) + 16.0
     }
 
     #[inline(never)]

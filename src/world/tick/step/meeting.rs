@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::strips::{Found, StripReader};
-use crate::base::simd::Simd;
+use crate::base::simd::{Simd, apart};
 use crate::base::{Point, Side};
 use crate::color::Color;
 use crate::probe::{Strip, first_beyond};
@@ -17,44 +17,45 @@ impl<S: Simd> StripReader<'_, S> {
     /// All that events need to know of a thing in the strip on `side` of `from`.
     #[inline(always)]
     pub(in crate::world::tick) fn meeting(&self, from: Point, side: Side, found: &Found) -> Meeting {
-        let (body, Found { with, response }) = (self.body, *found);
-        let at = self.first_pixel(from, side, with).unwrap_or(from);
-        let Some(other) = with.mover().map(|id| &self.stage.bodies[id.slot()]) else {
-            let colors = [body.color, self.stage.scenery.canvas.pixel(at)];
-            return Meeting { at, colors, ..self.unreported_meeting(side, found) };
-        };
-        let colors = [body.color_at(at - side.step() - from), other.color_at(at - other.position.get())];
-        Meeting {
-            mover: body.id,
-            with,
-            side,
-            at,
-            colors,
-            responses: [response, rules::to_mover(other, body, side.opposite())],
-        }
+        self.with_pixel(from, self.bare_meeting(side, found))
     }
 
-    /// A meeting with scenery of which no event will come, so that it needs no pixel.
+    /// A meeting without its pixel and colours, which only an event needs.
     #[inline(always)]
-    pub(super) fn unreported_meeting(&self, side: Side, &Found { with, response }: &Found) -> Meeting {
-        let (at, colors) = (Point::ZERO, [Color::TRANSPARENT; 2]);
-        Meeting { mover: self.body.id, with, side, at, colors, responses: [response, Response::Ignore] }
+    pub(super) fn bare_meeting(&self, side: Side, &Found { with, response }: &Found) -> Meeting {
+        let responses = match with {
+            Thing::Mover(id) => [response, rules::to_mover(&self.stage.bodies[id.slot()], self.body, side.opposite())],
+            _ => [response, Response::Ignore],
+        };
+        Meeting { mover: self.body.id, with, side, at: Point::ZERO, colors: [Color::TRANSPARENT; 2], responses }
+    }
+
+    #[inline(always)]
+    pub(super) fn with_pixel(&self, from: Point, meeting: Meeting) -> Meeting {
+        let (body, Meeting { with, side, .. }) = (self.body, meeting);
+        let at = self.first_pixel(from, side, with).unwrap_or(from);
+        let colors = match with.mover().map(|id| &self.stage.bodies[id.slot()]) {
+            Some(other) => [body.color_at(at - side.step() - from), other.color_at(at - other.position.get())],
+            None => [body.color, self.stage.scenery.canvas.pixel(at)],
+        };
+        Meeting { at, colors, ..meeting }
     }
 
     #[inline(always)]
     fn first_pixel(&self, from: Point, side: Side, of: Thing) -> Option<Point> {
-        let (simd, strip) = (self.simd, self.body.strip(from, side));
-        simd.vectorize(
-            #[inline(always)]
-            move || match of {
-                Thing::Mover(id) => strip.first_shared_in(simd, self.stage.bodies[id.slot()].placed(), self.frame()),
-                Thing::Material(_) if self.sole_material(strip).is_some() => {
-                    strip.first_shared(simd, &self.stage.scenery.solid)
-                }
-                Thing::Material(material) => self.first_pixels(strip, |id| id == material).first().map(|seen| seen.at),
-                Thing::Edge => Some(first_beyond(self.body.stencil(), self.frame(), from, side)),
-            },
-        )
+        let (simd, strip) = (self.simd, self.strip(from, side));
+        match of {
+            Thing::Mover(id) => strip.first_shared_in(simd, self.stage.bodies[id.slot()].placed(), self.frame()),
+            Thing::Material(material) => apart(
+                simd,
+                #[inline(always)]
+                move || match self.sole_material(strip) {
+                    Some(_) => strip.first_shared_in(simd, &self.stage.scenery.solid, self.frame()),
+                    None => self.first_pixels(strip, |id| id == material).first().map(|seen| seen.at),
+                },
+            ),
+            Thing::Edge => Some(first_beyond(self.body.stencil(), self.frame(), from, side)),
+        }
     }
 
     /// The colours of a strip.

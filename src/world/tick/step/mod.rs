@@ -13,6 +13,8 @@ mod walk;
 pub(in crate::world) use normals::NormalCache;
 pub(in crate::world) use strips::{Found, Stage, StripReader};
 
+use std::hint::select_unpredictable;
+
 use strips::Finds;
 
 use super::fast_path::Survey;
@@ -108,6 +110,17 @@ impl Turn {
         Self { start: Some((body.position.get(), body.travel())), ..Self::new(body.id.slot) }
     }
 
+    /// Whether a turn that has paused `at` a place is only `steps` from its end, as one that has not begun is.
+    pub fn is_only_steps(&self, at: Point, steps: Point) -> bool {
+        self.surface.is_none() && self.stays_in_stripe(at, steps)
+    }
+
+    #[inline(always)]
+    fn stays_in_stripe(&self, at: Point, steps: Point) -> bool {
+        let height = self.start.map_or(0, |(start, _)| at.y - start.y);
+        height.abs().max((height + steps.y).abs()) <= STRIPE_REACH
+    }
+
     pub fn stop_waiting(&mut self) {
         self.pixel.will_not_wait = true;
     }
@@ -151,7 +164,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
         if let Some(survey) = survey {
             self.reader.adopt(survey);
         }
-        let pause = match self.take_steps(survey.and_then(|survey| survey.free_steps)) {
+        let pause = match self.take_steps(survey.and_then(|survey| survey.first_meeting)) {
             Err(Interrupt::Paused(pause)) => Some(pause),
             Err(Interrupt::Halted) => None,
             Ok(()) => {
@@ -163,7 +176,11 @@ impl<'a, S: Simd> Stepper<'a, S> {
             self.turn.energy = slide::Energy::Exchanged;
         } else {
             self.time_left = 0.0;
-            self.body.set_braced(if self.is_rolling() { Sides::default() } else { self.turn.braced });
+            self.body.set_braced(if self.turn.braced.is_empty() || self.is_rolling() {
+                Sides::default()
+            } else {
+                self.turn.braced
+            });
         }
         self.store();
         pause
@@ -187,57 +204,74 @@ impl<'a, S: Simd> Stepper<'a, S> {
         body.set_time_left(self.time_left);
     }
 
+    /// The fast path may have found the `first_meeting` already.
     #[inline(always)]
-    fn take_steps(&mut self, mut free_steps: Option<Point>) -> Flow {
-        let start = self.turn.start.map_or(self.at, |(start, _)| start);
+    fn take_steps(&mut self, first_meeting: Option<(Point, Side)>) -> Flow {
         if self.turn.start.is_none() {
-            let travel = self.travel;
+            let start = (self.at, self.travel);
             if self.body.is_engaged() {
                 self.press_on_contacts()?;
             }
-            self.turn.start = Some((start, travel));
+            self.turn.start = Some(start);
         }
-        self.at += free_steps.unwrap_or_default();
-        self.travel.advance(free_steps.unwrap_or_default());
         if let Some(side) = self.turn.pushed.take() {
             self.turn.pixel = AtPixel::default();
             self.advance(side)?;
         }
-        while self.travel.steps() != Point::ZERO {
-            let mut path = self.travel.path();
-            if !self.turn.pixel.postponed.is_empty() {
-                Side::of(path.remaining().into())
-                    .filter(|&side| self.turn.pixel.postponed.contains(side))
-                    .for_each(|side| path.abandon(side));
+        let mut next = match first_meeting {
+            Some((at, side)) => {
+                self.skip_to(at);
+                Some(side)
             }
-            // The fast path has seen to all this for the step that it stopped at.
-            if free_steps.take().is_none() {
-                let height = self.at.y - start.y;
-                if self.scope == Scope::Stripe && height.abs().max((height + path.remaining().y).abs()) > STRIPE_REACH {
+            None => self.next_step()?,
+        };
+        while let Some(side) = next {
+            self.time_left = self.travel.time_left(side).min(self.body.time_left());
+            self.try_step(side)?;
+            next = self.next_step()?;
+        }
+        Ok(())
+    }
+
+    /// Takes the steps that need nothing but taking, and returns the side of the one after them.
+    #[inline(always)]
+    fn next_step(&mut self) -> Flow<Option<Side>> {
+        let steps = self.travel.steps();
+        if steps.x | steps.y == 0 { Ok(None) } else { self.find_next_step(steps) }
+    }
+
+    #[inline(never)]
+    fn find_next_step(&mut self, steps: Point) -> Flow<Option<Side>> {
+        self.reader.simd.vectorize(
+            #[inline(always)]
+            move || {
+                let mut path = self.travel.path_of(steps);
+                if !self.turn.pixel.postponed.is_empty() {
+                    Side::of(path.remaining().into())
+                        .filter(|&side| self.turn.pixel.postponed.contains(side))
+                        .for_each(|side| path.abandon(side));
+                }
+                if self.scope == Scope::Stripe && !self.turn.stays_in_stripe(self.at, path.remaining()) {
                     return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
                 }
                 if self.is_lost(path.remaining()) {
-                    self.at += path.remaining();
-                    self.travel.advance(path.remaining());
-                    return Ok(());
+                    self.skip_to(self.at + path.remaining());
+                    return Ok(None);
                 }
                 if self.may_skip() {
-                    let from = self.at;
-                    self.skip_empty_strips(&mut path);
-                    self.travel.advance(self.at - from);
-                    if self.at != from {
-                        self.turn.pixel = AtPixel::default();
-                    }
+                    let at = self.skip_empty_strips(&mut path);
+                    self.skip_to(at);
                 }
-            }
-            if path.is_done() {
-                return Ok(());
-            }
-            let side = path.next_side();
-            self.time_left = self.travel.time_left(side).min(self.body.time_left());
-            self.try_step(side)?;
-        }
-        Ok(())
+                Ok((!path.is_done()).then(|| path.next_side()))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn skip_to(&mut self, at: Point) {
+        self.travel.advance(at - self.at);
+        self.turn.pixel = select_unpredictable(at == self.at, self.turn.pixel, AtPixel::default());
+        self.at = at;
     }
 
     /// Whether a step whose strip is empty needs nothing but taking.
@@ -246,25 +280,28 @@ impl<'a, S: Simd> Stepper<'a, S> {
         self.turn.leaning.is_none() && self.turn.pixel.postponed.is_empty() && self.body.kind.traits.may_skip_steps
     }
 
+    /// Returns where the mover is after them.
     #[inline(always)]
-    fn skip_empty_strips(&mut self, path: &mut Path) {
+    fn skip_empty_strips(&mut self, path: &mut Path) -> Point {
+        let mut at = self.at;
         while !path.is_done() {
-            let (side, bounds) = (path.next_side(), self.bounds());
+            let (side, bounds) = (path.next_side(), self.body.bounds_at(at));
             if !self.reader.has_surveyed(bounds.moved(side.step())) {
                 let (later, leg) = path.after(LEG);
                 if !self.reader.survey(bounds.swept(leg)) {
-                    (self.at, *path) = (self.at + leg, later);
+                    (at, *path) = (at + leg, later);
                     continue;
                 }
             }
             if self.reader.may_leave_scenery(bounds.moved(side.step()))
-                || !self.reader.is_empty(self.body.strip(self.at, side))
+                || !self.reader.is_empty(self.reader.strip(at, side))
             {
-                return;
+                break;
             }
-            self.at += side.step();
+            at += side.step();
             path.take(side);
         }
+        at
     }
 
     /// Whether it is outside the world and will stay so, with nothing to meet however far it goes.
@@ -279,7 +316,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
 
     #[inline(always)]
     fn bounds(&self) -> Rect {
-        self.body.stencil().body.at(self.at).bounds()
+        self.body.bounds_at(self.at)
     }
 
     #[inline(always)]
@@ -296,20 +333,21 @@ impl<'a, S: Simd> Stepper<'a, S> {
         let from = self.origin_in_reach(side)?;
         let mut found = Finds::new();
         self.reader.read_into(from, side, &mut found);
+        let mut is_blocked = false;
         for found in &found {
             if let Some(leader) = self.leader(found, side) {
                 return Err(Interrupt::Paused(Pause::Behind(leader)));
             }
+            is_blocked |= found.response.blocks();
         }
         if self.body.kind.traits.pushes && !self.turn.pixel.cannot_push.contains(side) {
-            let count = found.iter().filter(|found| found.response.blocks()).count();
             found.retain(|found| !self.reader.is_pushed(found));
-            if (count > 0 || self.body.kind.platform) && !strips::any_blocks(&found) {
+            if (is_blocked || self.body.kind.platform) && !strips::any_blocks(&found) {
                 return Err(Interrupt::Paused(Pause::Push(side)));
             }
         }
-        if strips::any_blocks(&found) {
-            return self.collide(side, &mut found, collide::Cause::Step);
+        if is_blocked {
+            return self.collide(from, side, &mut found, collide::Cause::Step);
         }
         self.enter(from, side, &found);
         self.advance(side)
@@ -382,6 +420,13 @@ impl<'a, S: Simd> Stepper<'a, S> {
     /// Writes down what follows from reading a strip, whether or not the step is taken.
     #[inline(always)]
     fn note_strip(&mut self, from: Point, side: Side, found: &[Found]) {
+        if self.body.kind.traits.notes_strips {
+            self.write_down_strip(from, side, found);
+        }
+    }
+
+    #[inline(never)]
+    fn write_down_strip(&mut self, from: Point, side: Side, found: &[Found]) {
         if self.body.kind.watch {
             self.log.strips.push((self.body.id, self.reader.readout(from, side)));
         }

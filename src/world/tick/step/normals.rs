@@ -46,7 +46,7 @@ impl<S: Simd> StripReader<'_, S> {
             Thing::Mover(id) => {
                 let (body, other) = (self.body, &self.stage.bodies[id.slot()]);
                 if body.form.is_ball && other.form.is_ball {
-                    between_balls(body.stencil().body.at(at).bounds(), other.pixel_bounds(), side)
+                    between_balls(body.bounds_at(at), other.pixel_bounds(), side)
                 } else if body.form.is_box && other.form.is_box {
                     side.opposite().into()
                 } else {
@@ -106,7 +106,7 @@ impl<S: Simd> StripReader<'_, S> {
         if body.kind.trail.is_some() {
             return estimate();
         }
-        let revision = scenery.revision(body.stencil().body.at(at).bounds().grown(REACH as i32 + 1));
+        let revision = scenery.revision(body.bounds_at(at).grown(REACH as i32 + 1));
         cache.get(Key { silhouette: body.stencil().digest as u64, surface: left_out ^ revision, at, side }, estimate)
     }
 }

@@ -80,7 +80,7 @@ impl<S: Simd> Stepper<'_, S> {
                 found = self.reader.read(self.at, side);
             }
             if found.iter().any(|found| found.with == contact.with && found.response.blocks()) {
-                self.collide(side, &mut found, Cause::Press)?;
+                self.collide(self.origin(side), side, &mut found, Cause::Press)?;
             }
         }
         Ok(())
@@ -111,7 +111,7 @@ impl<S: Simd> Stepper<'_, S> {
         loop {
             let mut found = self.reader.read(self.at, side);
             if any_blocks(&found) {
-                return self.collide(side, &mut found, Cause::Follow);
+                return self.collide(self.origin(side), side, &mut found, Cause::Follow);
             }
             let lead_now = (self.travel.lead - units(self.travel.velocity * self.time_left)).towards(side);
             if lead_now < UNIT / 2 {

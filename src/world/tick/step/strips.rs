@@ -1,11 +1,13 @@
 //! Reading a mover's strips: the scenery's pixels, with nearby movers' silhouettes laid over them.
 
+use std::hint::cold_path;
+
 use smallvec::SmallVec;
 
-use crate::base::simd::{Simd, with_simd};
+use crate::base::simd::{Simd, apart, with_simd};
 use crate::base::{Point, Rect, Side, Vec2};
 use crate::probe::Seen;
-use crate::shape::Placed;
+use crate::shape::{Placed, StripShape};
 use crate::world::movers::body::Body;
 use crate::world::movers::grid::Lookup;
 use crate::world::response::Response;
@@ -65,6 +67,7 @@ pub(in crate::world) struct StripReader<'a, S: Simd> {
     pub stage: &'a Stage<'a>,
     pub(super) lookup: Lookup<'a>,
     pub body: &'a Body,
+    strips: &'a [StripShape; 4],
     /// What it has entered, in order. Reading leaves that out unless it blocks.
     pub inside: SmallVec<Thing, 2>,
     surveyed: Rect,
@@ -85,6 +88,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
             stage,
             lookup,
             body,
+            strips: body.stencil().strips(),
             inside,
             surveyed: Rect::default(),
             has_scenery: false,
@@ -97,6 +101,12 @@ impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     pub fn frame(&self) -> Rect {
         self.stage.scenery.bounds()
+    }
+
+    /// The mover's strip on `side` if it were `at` a place.
+    #[inline(always)]
+    pub(super) fn strip(&self, at: Point, side: Side) -> Placed<'a> {
+        self.strips[side as usize].mask.at(at)
     }
 
     /// Finds what it is inside of. A turn that has paused may have entered things that are not on record yet.
@@ -173,7 +183,8 @@ impl<'a, S: Simd> StripReader<'a, S> {
                 self.is_immersed = matches!(self.inside[..], [Thing::Material(id)] if !self.has_edge
                     && self.is_inside(id.into())
                     && stage.scenery.is_filled_with(simd, area, Some(id)));
-                self.has_scenery = !self.is_immersed && stage.scenery.solid.any_in(simd, area);
+                self.has_scenery =
+                    !self.is_immersed && !stage.scenery.materials.is_empty() && stage.scenery.solid.any_in(simd, area);
                 self.near.clear();
                 self.lookup.each(
                     simd,
@@ -253,17 +264,18 @@ impl<'a, S: Simd> StripReader<'a, S> {
         /// A mover that reads strips off its path mostly reads several.
         const MARGIN: i32 = 3;
         let (simd, body) = (self.simd, self.body);
-        let strip = body.strip(at, side);
+        let strip = self.strip(at, side);
         if !self.has_surveyed(strip.bounds()) {
+            cold_path();
             let margin = if body.form.is_small { MARGIN } else { super::LEG };
-            self.survey(body.stencil().body.at(at).bounds().grown(if body.kind.walk.is_some() {
-                margin.max(12)
-            } else {
-                margin
-            }));
+            self.survey(body.bounds_at(at).grown(if body.kind.walk.is_some() { margin.max(12) } else { margin }));
         }
         if self.has_scenery && strip.meets(simd, &self.stage.scenery.solid) {
-            self.read_materials(strip, side, found);
+            apart(
+                simd,
+                #[inline(always)]
+                || self.read_materials(strip, side, found),
+            );
         }
         if !self.near.is_empty() {
             self.read_movers(at, side, found);
@@ -320,7 +332,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
     #[inline(always)]
     fn read_movers(&self, at: Point, side: Side, found: &mut Finds) {
         let (simd, body, frame, first) = (self.simd, self.body, self.frame(), found.len());
-        let (strip, own) = (body.strip(at, side), body.stencil().body.at(at));
+        let (strip, own) = (self.strip(at, side), body.stencil().body.at(at));
         for (bounds, other) in &self.near {
             if !bounds.meets(strip.bounds()) || !strip.meets_in(simd, other.placed(), frame) {
                 continue;
@@ -329,10 +341,8 @@ impl<'a, S: Simd> StripReader<'a, S> {
             let matters = match response {
                 Response::Ignore if rules::to_mover(other, body, side.opposite()) == Response::Ignore => false,
                 response if !response.blocks() => !self.is_inside(other.id.into()),
-                _ => rules::mover_blocks(
-                    Some(body),
-                    other,
-                    side,
+                _ => rules::is_blocked(
+                    response,
                     #[inline(always)]
                     || own.meets_in(simd, other.placed(), frame),
                 ),
@@ -342,6 +352,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
             }
         }
         if found.len() > first + 1 {
+            cold_path();
             found[first..].sort_unstable_by_key(|found| found.with);
         }
     }
