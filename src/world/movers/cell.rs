@@ -31,6 +31,17 @@ fn pack(units: Rect) -> u32 {
     bytes(units.moved(-Point::new(units.left & -CELL, units.top & -CELL)))
 }
 
+/// What a move of less than two cells adds to a box.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nudge(u32);
+
+impl Nudge {
+    #[inline(always)]
+    pub fn new(Point { x, y }: Point) -> Self {
+        Self(bytes(Rect { left: x, top: y, right: x, bottom: y }).wrapping_sub(ORIGIN))
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Bucket {
@@ -198,14 +209,13 @@ impl Row {
         self.buckets[place / MAX_LANES].boxes[place % MAX_LANES] = pack(units);
     }
 
-    /// Moves a box by less than two cells, unless that takes it out of its own.
+    /// Moves a box, unless that takes it out of its cell.
     #[inline(always)]
-    pub fn nudge(&mut self, place: usize, Point { x, y }: Point) -> bool {
+    pub fn nudge(&mut self, place: usize, Nudge(change): Nudge) -> bool {
         // The bits that change in the left and top bytes once those are not within a cell of `ORIGIN`.
         const OUTSIDE: u32 = 0x0001_0001 * (0x100 - CELL as u32);
         let packed = &mut self.buckets[place / MAX_LANES].boxes[place % MAX_LANES];
-        // As in `bytes`, each axis takes from one byte and adds to the next.
-        let moved = packed.wrapping_sub_signed((x + (y << 16)) * (1 - (1 << 8)));
+        let moved = packed.wrapping_add(change);
         let stays = (moved ^ ORIGIN) & OUTSIDE == 0;
         if stays {
             *packed = moved;

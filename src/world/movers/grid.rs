@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::body::Body;
-use super::cell::{CELL, CellQuery, QueryKey, Row};
+use super::cell::{CELL, CellQuery, Nudge, QueryKey, Row};
 use super::kind::Kind;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Size};
@@ -186,10 +186,10 @@ impl Section<'_> {
         }
     }
 
-    /// As [`Self::relocate`], for a small mover that has gone by `travel` within the area of a query.
+    /// As [`Self::relocate`], for a small mover that has moved within the area of a query.
     #[inline(always)]
-    pub fn nudge(&mut self, body: &Body, before: &Rect, travel: Point) {
-        if !self.row(*before).nudge(body.cell.load(Relaxed) as usize, travel) {
+    pub fn nudge(&mut self, body: &Body, before: &Rect, nudge: Nudge) {
+        if !self.row(*before).nudge(body.cell.load(Relaxed) as usize, nudge) {
             self.relocate(body, *before);
         }
     }

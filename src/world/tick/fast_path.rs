@@ -6,14 +6,14 @@
 use std::ops::Range;
 
 use super::log::Log;
-use super::overlay::Overlay;
+use super::overlay::{Overlay, Way};
 use super::schedule::Stripe;
 use super::step::{Pause, Scope, Stage, Stepper, Turn};
 use crate::base::simd::Simd;
-use crate::base::{Point, Rect, Side};
+use crate::base::{Point, Rect};
 use crate::probe::travel::Travel;
 use crate::world::movers::body::Body;
-use crate::world::movers::cell::{CellQuery, QueryKey};
+use crate::world::movers::cell::{CellQuery, Nudge, QueryKey};
 use crate::world::movers::grid::{Lookup, Section};
 
 const BATCH: usize = 32;
@@ -28,13 +28,14 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
     let (first_tries, mut done, mut ahead) = (slots.len(), 0, Lookahead::new(simd, stage));
     while done < slots.len() {
         let count = ahead.fill(section.lookup(), &slots[done..]);
+        let following_from = first_tries.saturating_sub(done);
         for index in 0..count {
             let body = ahead.bodies[index];
             if !body.lead.is(ahead.travel[index].lead) {
                 ahead.look_again(index, section.lookup());
             }
-            let second_try = (done + index).checked_sub(first_tries);
-            if second_try.is_some_and(|place| !following[place].is_only_steps(body.position.get(), ahead.steps[index]))
+            if following_from <= index
+                && !following[done + index - first_tries].is_only_steps(body.position.get(), ahead.steps[index])
             {
                 ahead.keys[index] = QueryKey::NOWHERE;
             }
@@ -43,14 +44,14 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
                 ahead.leap(index, &mut section);
                 continue;
             }
-            let mut survey = query.map(|query| ahead.survey(index, query));
-            if let Some(survey) = &mut survey
-                && ahead.is_clear(index, survey)
+            let mut survey = None;
+            if let Some(query) = query
+                && survey.insert(ahead.survey(index, query)).way == Way::Clear
             {
                 ahead.leap(index, &mut section);
                 continue;
             }
-            let mut turn = Turn::new(body.id.slot);
+            let (mut turn, second_try) = (Turn::new(body.id.slot), (done + index).checked_sub(first_tries));
             if let Some(place) = second_try {
                 turn = following[place];
             }
@@ -75,8 +76,7 @@ pub(super) struct Survey<'a> {
     pub area: Rect,
     pub query: CellQuery<'a>,
     pub has_scenery: bool,
-    /// Where the mover is when its next step first meets something, and the side of that step, if they are known.
-    pub first_meeting: Option<(Point, Side)>,
+    pub way: Way,
 }
 
 /// Inlining this would leave the leaps no registers.
@@ -106,6 +106,7 @@ struct Lookahead<'a, S: Simd> {
     positions: [Point; BATCH],
     positions_after: [Point; BATCH],
     leads_after: [Point; BATCH],
+    nudges: [Nudge; BATCH],
     /// All that each can cover on its way.
     areas: [Rect; BATCH],
     /// Where to look for the movers in an area, unless it is too large or has the edge or a large mover in it.
@@ -127,6 +128,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
             positions: Default::default(),
             positions_after: Default::default(),
             leads_after: Default::default(),
+            nudges: Default::default(),
             areas: Default::default(),
             keys: [QueryKey::NOWHERE; BATCH],
             has_scenery: Default::default(),
@@ -139,7 +141,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
         body.position.set(self.positions_after[index]);
         body.lead.set(self.leads_after[index]);
         body.set_time_left(0.0);
-        section.nudge(body, &self.bounds[index], self.steps[index]);
+        section.nudge(body, &self.bounds[index], self.nudges[index]);
     }
 
     /// Tells the grid where the stepper has taken a mover.
@@ -148,7 +150,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
         let (body, before) = (self.bodies[index], &self.bounds[index]);
         let moved = body.position.get() - self.positions[index];
         if !self.keys[index].is_nowhere() && self.areas[index].encloses(before.moved(moved)) {
-            section.nudge(body, before, moved);
+            section.nudge(body, before, Nudge::new(moved));
         } else {
             section.relocate(body, *before);
         }
@@ -156,37 +158,31 @@ impl<'a, S: Simd> Lookahead<'a, S> {
 
     #[inline(always)]
     fn survey<'q>(&self, index: usize, query: CellQuery<'q>) -> Survey<'q> {
-        let (area, has_scenery) = (self.areas[index], self.has_scenery[index]);
-        Survey { area, query: query.without(self.bodies[index]), has_scenery, first_meeting: None }
-    }
-
-    /// True promises that no step puts a mover on any pixel. If one does, the survey may learn which.
-    #[inline(always)]
-    fn is_clear(&self, index: usize, survey: &mut Survey) -> bool {
-        let body = self.bodies[index];
-        survey.first_meeting = match survey.area {
-            _ if !body.is_ballistic() || survey.has_scenery && body.medium().is_some() => return false,
-            area if Overlay::<S, 1>::fits(area) => self.first_meeting::<1>(index, survey),
-            area if Overlay::<S, 2>::fits(area) => self.first_meeting::<2>(index, survey),
-            area if Overlay::<S, 4>::fits(area) => self.first_meeting::<4>(index, survey),
-            _ => return false,
+        let (body, area, has_scenery) = (self.bodies[index], self.areas[index], self.has_scenery[index]);
+        let query = query.without(body);
+        let way = match area {
+            _ if !body.is_ballistic() || has_scenery && body.medium().is_some() => Way::Unknown,
+            _ if Overlay::<S, 1>::fits(area) => self.find_way::<1>(index, &query),
+            _ if Overlay::<S, 2>::fits(area) => self.find_way::<2>(index, &query),
+            _ if Overlay::<S, 4>::fits(area) => self.find_way::<4>(index, &query),
+            _ => Way::Unknown,
         };
-        survey.first_meeting.is_none()
+        Survey { area, query, has_scenery, way }
     }
 
     #[inline(always)]
-    fn first_meeting<const TILES: usize>(&self, index: usize, survey: &Survey) -> Option<(Point, Side)> {
-        let (body, mut overlay) = (self.bodies[index], Overlay::<S, TILES>::new(self.simd, survey.area));
-        if survey.has_scenery {
+    fn find_way<const TILES: usize>(&self, index: usize, query: &CellQuery) -> Way {
+        let (body, mut overlay) = (self.bodies[index], Overlay::<S, TILES>::new(self.simd, self.areas[index]));
+        if self.has_scenery[index] {
             overlay.add(&self.stage.scenery.solid);
         }
-        survey.query.each(
+        query.each(
             self.simd,
             Some(body),
             #[inline(always)]
             |slot| overlay.add(self.stage.bodies[slot].placed()),
         );
-        overlay.first_meeting(&body.stencil().body, body.position.get(), self.travel[index].path_of(self.steps[index]))
+        overlay.follow(&body.stencil().body, self.positions[index], self.travel[index].path_of(self.steps[index]))
     }
 
     /// Looks ahead for as many of `slots` as fit, and returns their number.
@@ -246,7 +242,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
             let area = self.bounds[index].swept(steps);
             let key = if steps.y.abs() <= super::step::STRIPE_REACH { lookup.key(area) } else { QueryKey::NOWHERE };
             (self.steps[index], self.leads_after[index]) = (steps, travel.lead);
-            self.positions_after[index] = self.positions[index] + steps;
+            (self.positions_after[index], self.nudges[index]) = (self.positions[index] + steps, Nudge::new(steps));
             (self.areas[index], self.keys[index]) = (area, key);
         }
     }

@@ -6,6 +6,16 @@ use crate::base::{Point, Rect, Side};
 use crate::probe::Path;
 use crate::shape::{Bits, Mask, TILE_ROWS};
 
+/// What is known of a mover's steps in this tick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    /// None puts it on any pixel.
+    Clear,
+    /// It gets as far as this place, where it overlaps nothing. Its step to this side would put it on a pixel.
+    Meets(Point, Side),
+    Unknown,
+}
+
 /// It is `TILES` vectors wide. With that known as it is compiled, it stays in registers.
 pub(super) struct Overlay<S: Simd, const TILES: usize> {
     simd: S,
@@ -32,20 +42,19 @@ impl<S: Simd, const TILES: usize> Overlay<S, TILES> {
         }
     }
 
-    /// Takes `body` along a path within the area until its next step would put it on any pixel.
-    /// Returns where it is then, and the side of that step.
+    /// Takes `body` along a path within the area.
     #[inline(always)]
-    pub fn first_meeting(&self, body: &Mask, mut at: Point, mut path: Path) -> Option<(Point, Side)> {
+    pub fn follow(&self, body: &Mask, mut at: Point, mut path: Path) -> Way {
         let offset = body.bounds().position() - self.corner;
         for _ in 0..path.length() {
             let side = path.next_side();
             if self.meets(body, at + side.step() + offset) {
-                return Some((at, side));
+                return if self.meets(body, at + offset) { Way::Unknown } else { Way::Meets(at, side) };
             }
             at += side.step();
             path.take(side);
         }
-        None
+        Way::Clear
     }
 
     /// `corner` is the top left of the body's bounds, measured from the area's.

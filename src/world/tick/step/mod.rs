@@ -19,6 +19,7 @@ use strips::Finds;
 
 use super::fast_path::Survey;
 use super::log::{Entry, Log};
+use super::overlay::Way;
 use crate::base::geometry::Sides;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Side, Vec2};
@@ -164,7 +165,7 @@ impl<'a, S: Simd> Stepper<'a, S> {
         if let Some(survey) = survey {
             self.reader.adopt(survey);
         }
-        let pause = match self.take_steps(survey.and_then(|survey| survey.first_meeting)) {
+        let pause = match self.take_steps(survey.map_or(Way::Unknown, |survey| survey.way)) {
             Err(Interrupt::Paused(pause)) => Some(pause),
             Err(Interrupt::Halted) => None,
             Ok(()) => {
@@ -204,9 +205,8 @@ impl<'a, S: Simd> Stepper<'a, S> {
         body.set_time_left(self.time_left);
     }
 
-    /// The fast path may have found the `first_meeting` already.
     #[inline(always)]
-    fn take_steps(&mut self, first_meeting: Option<(Point, Side)>) -> Flow {
+    fn take_steps(&mut self, way: Way) -> Flow {
         if self.turn.start.is_none() {
             let start = (self.at, self.travel);
             if self.body.is_engaged() {
@@ -218,12 +218,12 @@ impl<'a, S: Simd> Stepper<'a, S> {
             self.turn.pixel = AtPixel::default();
             self.advance(side)?;
         }
-        let mut next = match first_meeting {
-            Some((at, side)) => {
+        let mut next = match way {
+            Way::Meets(at, side) => {
                 self.skip_to(at);
                 Some(side)
             }
-            None => self.next_step()?,
+            _ => self.next_step()?,
         };
         while let Some(side) = next {
             self.time_left = self.travel.time_left(side).min(self.body.time_left());

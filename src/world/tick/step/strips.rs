@@ -15,6 +15,7 @@ use crate::world::rules;
 use crate::world::scenery::Scenery;
 use crate::world::thing::{MaterialId, Thing};
 use crate::world::tick::fast_path::Survey;
+use crate::world::tick::overlay::Way;
 
 /// What every mover can see while they move.
 pub(in crate::world) struct Stage<'a> {
@@ -75,6 +76,8 @@ pub(in crate::world) struct StripReader<'a, S: Simd> {
     has_edge: bool,
     /// Whether the area is all of the one material that it is in.
     is_immersed: bool,
+    /// A place at which it is known to overlap no mover.
+    apart_at: Option<Point>,
     /// The movers in the area, with their bounds.
     near: SmallVec<(Rect, &'a Body), 8>,
 }
@@ -94,6 +97,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
             has_scenery: false,
             has_edge: false,
             is_immersed: false,
+            apart_at: None,
             near,
         }
     }
@@ -209,6 +213,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
     pub(super) fn adopt(&mut self, survey: &Survey) {
         (self.surveyed, self.has_scenery) = (survey.area, survey.has_scenery);
         self.is_immersed = !survey.has_scenery && self.body.medium().is_some();
+        self.apart_at = if let Way::Meets(at, _) = survey.way { Some(at) } else { None };
         let bodies = self.stage.bodies;
         survey.query.each(
             self.simd,
@@ -344,7 +349,7 @@ impl<'a, S: Simd> StripReader<'a, S> {
                 _ => rules::is_blocked(
                     response,
                     #[inline(always)]
-                    || own.meets_in(simd, other.placed(), frame),
+                    || self.apart_at != Some(at) && own.meets_in(simd, other.placed(), frame),
                 ),
             };
             if matters {
