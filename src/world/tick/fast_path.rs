@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::log::Log;
 use super::overlay::{Overlay, Way};
 use super::schedule::Stripe;
 use super::step::{Pause, Scope, Stage, Stepper, Turn};
@@ -55,7 +54,9 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
             if let Some(place) = second_try {
                 turn = following[place];
             }
-            match step(simd, stage, section.lookup(), &mut turn, survey.as_ref(), log) {
+            let pause =
+                Stepper::new(simd, stage, section.lookup(), &mut turn, log).within(Scope::Stripe).run(survey.as_ref());
+            match pause {
                 Some(Pause::Behind(_)) if second_try.is_none() => {
                     slots.push(turn.slot);
                     following.push(turn);
@@ -77,22 +78,6 @@ pub(super) struct Survey<'a> {
     pub query: CellQuery<'a>,
     pub has_scenery: bool,
     pub way: Way,
-}
-
-/// Inlining this would leave the leaps no registers.
-#[inline(never)]
-fn step<S: Simd>(
-    simd: S,
-    stage: &Stage,
-    lookup: Lookup,
-    turn: &mut Turn,
-    survey: Option<&Survey>,
-    log: &mut Log,
-) -> Option<Pause> {
-    simd.vectorize(
-        #[inline(always)]
-        || Stepper::new(simd, stage, lookup, turn, log).within(Scope::Stripe).run(survey),
-    )
 }
 
 /// What lies ahead of a batch of movers, as far as that does not depend on the other small movers.
