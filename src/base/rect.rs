@@ -170,12 +170,19 @@ impl Rect {
 
     /// Its outline, as four rectangles that lie inside it.
     pub(crate) fn border(self, thickness: i32) -> [Self; 4] {
-        let inner = self.grown(-thickness);
+        self.without(self.grown(-thickness))
+    }
+
+    /// Its pixels above, below, left and right of a `hole`. Any of those parts may be empty.
+    #[inline(always)]
+    pub(crate) fn without(self, hole: Self) -> [Self; 4] {
+        let (left, top) = (hole.left.max(self.left).min(self.right), hole.top.max(self.top).min(self.bottom));
+        let (right, bottom) = (hole.right.max(left).min(self.right), hole.bottom.max(top).min(self.bottom));
         [
-            Self { bottom: inner.top, ..self },
-            Self { top: inner.bottom, ..self },
-            Self { left: self.left, right: inner.left, ..inner },
-            Self { left: inner.right, right: self.right, ..inner },
+            Self { bottom: top, ..self },
+            Self { top: bottom, ..self },
+            Self { top, right: left, bottom, ..self },
+            Self { left: right, top, bottom, ..self },
         ]
     }
 

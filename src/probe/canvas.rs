@@ -2,7 +2,7 @@
 
 use super::sweep::{Seen, Sweep, Terrain, sweep};
 use super::{Ahead, REACH, Ray, RayHit, Run, estimate_normal};
-use crate::base::simd::{Simd, with_simd};
+use crate::base::simd::{Simd, apart, with_simd};
 use crate::base::{Point, Rect, Side, Vec2, parallel};
 use crate::color::{Color, Palette};
 use crate::raster::{Canvas, FrameView, Sieve, Source};
@@ -76,7 +76,7 @@ impl<'a> Probe<'a> {
     fn new(source: Source<'a>, palette: Palette) -> Self {
         Self {
             source,
-            sieve: Sieve::new(&palette, source.sifted_order()),
+            sieve: Sieve::new(&palette, source.order()),
             palette,
             edge: Some(Obstacle::Edge),
             finds_normals: true,
@@ -110,8 +110,9 @@ impl<'a> Probe<'a> {
     /// Moves `body` along `motion`, one pixel and one axis at a time, until a strip holds an obstacle.
     /// The pixels that it covers at the start never block it, so it may already have been drawn.
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Obstacle> {
-        let (mut terrain, motion) =
-            (Surveyed { probe: self, own: Some(body.placed()), obstacles: None }, body.reachable(motion.into()));
+        let motion = body.reachable(motion.into());
+        let mut terrain =
+            Surveyed { own: Some(body.placed()), harmless: left_behind(body, motion), ..Surveyed::new(self) };
         with_simd!(self.source.instructions(), simd => sweep(simd, &mut terrain, body, motion))
     }
 
@@ -128,11 +129,21 @@ impl<'a> Probe<'a> {
 
     /// The obstacle pixels that `shape` covers, if there are any.
     pub fn overlap(&self, shape: impl Into<Shape>) -> Option<Overlap> {
-        let covered = shape.into().mask(self.source.bounds());
-        let obstacles = self.source.sift(&self.sieve, covered.bounds());
-        let (covered, obstacles) = (covered.at(Point::ZERO), obstacles.at(Point::ZERO));
-        let at = with_simd!(self.source.instructions(), simd => covered.first_shared(simd, obstacles))?;
-        Some(Overlap { at, color: self.source.pixel(at), area: covered.count_shared(obstacles) })
+        let (shape, drawn) = (shape.into(), &mut None);
+        let area = shape.bounds().intersection(self.source.bounds());
+        if self.is_blank(&[area]) {
+            return None;
+        }
+        let covered = match &shape {
+            Shape::Silhouette(silhouette) => silhouette.placed(),
+            _ => drawn.insert(shape.mask(area)).at(Point::ZERO),
+        };
+        let obstacles = self.source.sift(&self.sieve, area);
+        let obstacles = obstacles.at(Point::ZERO);
+        let (at, area) = with_simd!(self.source.instructions(), simd => {
+            covered.first_shared(simd, obstacles).map(|at| (at, covered.count_shared(simd, obstacles)))
+        })?;
+        Some(Overlap { at, color: self.source.pixel(at), area })
     }
 
     /// [`overlap`](Self::overlap) for each shape, on the current rayon pool.
@@ -142,7 +153,7 @@ impl<'a> Probe<'a> {
 
     /// The nearest obstacle on a ray.
     pub fn cast(&self, ray: Ray) -> Option<RayHit<Obstacle>> {
-        let mut terrain = Surveyed { probe: self, own: None, obstacles: None };
+        let mut terrain = Surveyed::new(self);
         with_simd!(self.source.instructions(), simd => ray.trace(simd, &mut terrain, |_, hit| match hit.with {
             Obstacle::Rule(_) if self.finds_normals => ray.normal_at(hit, |at| self.seen(at).is_some()),
             _ => hit.side.opposite().into(),
@@ -154,6 +165,17 @@ impl<'a> Probe<'a> {
         parallel::map(rays, |&ray| self.cast(ray))
     }
 
+    /// True promises that `body` can go anywhere within the box of its `motion`.
+    pub(super) fn has_room(&self, body: &Silhouette, motion: Point) -> bool {
+        let area = body.placed().bounds().swept(motion);
+        self.source.bounds().encloses(area) && self.is_blank(&area.without(left_behind(body, motion)))
+    }
+
+    /// True promises that these areas, which are in bounds, hold no obstacle.
+    fn is_blank(&self, areas: &[Rect]) -> bool {
+        with_simd!(self.source.instructions(), simd => self.sieve.narrow_down(simd, self.source, areas).is_empty())
+    }
+
     #[inline(always)]
     fn seen(&self, at: Point) -> Option<Seen<Obstacle>> {
         let color = self.source.pixel(at);
@@ -161,12 +183,59 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// For a silhouette, each leg's area is read once, by vectors, into a mask. A ray has no pixels
-/// of its own, and reads only those on its way.
+/// The part of a body's box that lies behind its strips, so that none of them comes to it during this motion.
+#[inline(always)]
+fn left_behind(body: &Silhouette, motion: Point) -> Rect {
+    let (strips, behind) = (body.stencil.strips(), body.stencil.body.bounds());
+    let strip = |side: Side| strips[side as usize].mask.bounds();
+    let behind = Rect {
+        left: if motion.x < 0 { strip(Side::Left).right } else { behind.left },
+        top: if motion.y < 0 { strip(Side::Up).bottom } else { behind.top },
+        right: if motion.x > 0 { strip(Side::Right).left } else { behind.right },
+        bottom: if motion.y > 0 { strip(Side::Down).top } else { behind.bottom },
+    };
+    behind.moved(body.position)
+}
+
+/// What is new in each leg's area is read by vectors. Only if it holds anything is it made a mask for a silhouette's
+/// strips. A ray, which has no pixels of its own, then reads those on its way.
 struct Surveyed<'a> {
     probe: &'a Probe<'a>,
     own: Option<Placed<'a>>,
+    /// An area in which no strip will find anything.
+    harmless: Rect,
+    /// The last area that was surveyed, and what it holds.
+    area: Rect,
     obstacles: Option<Mask>,
+}
+
+impl<'a> Surveyed<'a> {
+    #[inline(always)]
+    fn new(probe: &'a Probe<'a>) -> Self {
+        Self { probe, own: None, harmless: Rect::default(), area: Rect::default(), obstacles: None }
+    }
+
+    /// Says whether anything there may block.
+    #[inline(always)]
+    fn read_area<S: Simd>(&mut self, simd: S, area: Rect) -> bool {
+        let Probe { source, sieve, .. } = self.probe;
+        let suspect = sieve.narrow_down(simd, *source, &area.intersection(source.bounds()).without(self.harmless));
+        let Some(own) = self.own else { return !suspect.is_empty() };
+        self.area = area;
+        self.obstacles = if suspect.is_empty() {
+            None
+        } else {
+            apart(
+                simd,
+                #[inline(always)]
+                || source.sift_around(simd, sieve, suspect, own),
+            )
+        };
+        if self.obstacles.is_none() {
+            self.harmless = area;
+        }
+        self.obstacles.is_some()
+    }
 }
 
 impl Terrain for Surveyed<'_> {
@@ -182,9 +251,14 @@ impl Terrain for Surveyed<'_> {
 
     #[inline(always)]
     fn survey<S: Simd>(&mut self, simd: S, area: Rect) -> bool {
-        let Some(own) = self.own else { return area.meets(self.bounds()) };
-        self.obstacles = self.probe.source.sift_around(simd, &self.probe.sieve, area, own);
-        self.obstacles.is_some()
+        if self.area.encloses(area) {
+            return self.obstacles.is_some();
+        }
+        apart(
+            simd,
+            #[inline(always)]
+            || self.read_area(simd, area),
+        )
     }
 
     #[inline(always)]

@@ -53,6 +53,10 @@ impl Probe<'_> {
         let velocity = if slider.velocity.length().is_nan() { Vec2::ZERO } else { limits::limited(slider.velocity) };
         let (mut travel, mut first) = (Travel { lead: slider.lead + units(velocity), velocity }, None);
         let (mut time_left, mut waiting) = (1.0_f32, None);
+        if self.has_room(&slider.body, travel.steps()) {
+            slider.body.position += travel.steps();
+            travel.advance(travel.steps());
+        }
         // Each pass takes a step or gives one up. This only bounds the steps that go round stairs.
         for _ in 0..4 * (velocity.x.abs() + velocity.y.abs()) as u32 + 16 {
             let mut path = travel.path_of(travel.steps());

@@ -1,144 +1,28 @@
 //! Reading pixels into a mask of those that a palette matches.
 
-use smallvec::SmallVec;
-
-use super::ink::from_pixels;
-use super::{ChannelOrder, Source};
+use super::range_test::{Block, Rows, VECTORS};
+use super::{Sieve, Source};
 use crate::base::simd::*;
-use crate::base::{Point, Rect, parallel};
-use crate::color::{Color, Palette, Rule};
+use crate::base::{Rect, parallel};
 use crate::shape::{Mask, Placed, SharedMask, TILE_ROWS};
 
 /// The fewest pixels that are worth reading on several threads.
 const PIXELS_FOR_THREADS: i64 = 500_000;
-
-/// With more ranges than this, it pays to ask first which of them a block's colours come near.
-const FEW_RANGES: usize = 6;
-
-/// How many vectors of a row are read together. Going down one column of vectors at a time costs twice as much.
-const VECTORS: usize = 4;
-
-/// For each column of a block of up to [`VECTORS`] vectors by a band, a bit for each row.
-type Block<S> = [Lanes<S>; VECTORS];
 
 #[inline(always)]
 fn is_blank<S: Simd>([first, second, third, fourth]: Block<S>) -> bool {
     !any_bits::<S>(first | second | third | fourth)
 }
 
-/// A palette as ranges that a vector of pixels can be clamped to: those that do not change match.
-#[derive(Clone)]
-pub(crate) struct Sieve {
-    ranges: SmallVec<[u32; 2], 4>,
-    /// The paper with its alpha bits set, or zero, which no pixel with its alpha bits set equals.
-    paper: u32,
-    /// The alpha bits, and the same again if they mean nothing.
-    alpha: u32,
-    padding: u32,
-}
-
-impl Sieve {
-    /// Putting the few ranges in the `order` of the pixels saves decoding each of those.
-    #[inline]
-    pub fn new(palette: &Palette, order: ChannelOrder) -> Self {
-        // "Any" takes in every other range.
-        let rules = if palette.rules.contains(&Rule::Any) { &[Rule::Any] } else { &palette.rules[..] };
-        let alpha = order.encode(Color::BLACK);
-        let padding = if order.has_alpha() { 0 } else { alpha };
-        let ranges = rules.iter().map(|rule| {
-            let [lowest, highest] = rule.range().map(|end| order.encode(end));
-            [lowest & !padding, highest | padding]
-        });
-        Self { ranges: ranges.collect(), paper: palette.paper.map_or(0, |paper| order.encode(paper)), alpha, padding }
+/// The first `length` bytes of so many `rows`, for the end of a frame, which a whole vector would overhang.
+#[inline(never)]
+fn padded_copy(bytes: &[u8], stride: usize, rows: usize, length: usize) -> Vec<u8> {
+    let mut copy = vec![0; rows * length];
+    for (row, start) in copy.chunks_mut(length).zip((0..).step_by(stride)) {
+        let own = &bytes[start..bytes.len().min(start + length)];
+        row[..own.len()].copy_from_slice(own);
     }
-
-    /// Which pixels of `rows` match. Bit 0 is the first row.
-    #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, rows: Rows) -> Block<S> {
-        let mut found = [splat(simd, 0); VECTORS];
-        let present = if self.ranges.len() > FEW_RANGES { self.extremes(simd, rows) } else { [0, u32::MAX] };
-        for &[lowest, highest] in &self.ranges {
-            if self.ranges.len() > FEW_RANGES && !(none_above(lowest, present[1]) && none_above(present[0], highest)) {
-                continue;
-            }
-            let range = [splat(simd, lowest).bitcast(), splat(simd, highest).bitcast()];
-            match rows.vectors {
-                1 => self.add_range::<S, 1>(simd, rows, range, &mut found),
-                2 => self.add_range::<S, 2>(simd, rows, range, &mut found),
-                3 => self.add_range::<S, 3>(simd, rows, range, &mut found),
-                _ => self.add_range::<S, VECTORS>(simd, rows, range, &mut found),
-            }
-        }
-        found
-    }
-
-    /// Asking about paper where there is none would slow the loop by a third.
-    #[inline(always)]
-    fn add_range<S: Simd, const WIDE: usize>(&self, simd: S, rows: Rows, range: [S::u8s; 2], found: &mut Block<S>) {
-        if self.paper == 0 {
-            self.add_matches::<S, WIDE, false>(simd, rows, range, found);
-        } else {
-            self.add_matches::<S, WIDE, true>(simd, rows, range, found);
-        }
-    }
-
-    #[inline(always)]
-    fn add_matches<S: Simd, const WIDE: usize, const HAS_PAPER: bool>(
-        &self,
-        simd: S,
-        rows: Rows,
-        [lowest, highest]: [S::u8s; 2],
-        found: &mut Block<S>,
-    ) {
-        let (count, mut bit, mut rest) = (lanes::<S>() as usize, splat(simd, 1), rows.pixels);
-        let (paper, alpha) = (splat(simd, self.paper), splat(simd, self.alpha));
-        while let Some(row) = rest.get(..WIDE * count) {
-            for (index, found) in found[..WIDE].iter_mut().enumerate() {
-                let pixels = from_pixels(simd, &row[index * count..][..count]);
-                let clamped: Lanes<S> = pixels.bitcast::<S::u8s>().max(lowest).min(highest).bitcast();
-                let is_in_range = clamped.simd_eq(pixels);
-                let matched = if HAS_PAPER { is_in_range & !(pixels | alpha).simd_eq(paper) } else { is_in_range };
-                *found |= matched.select(bit, splat(simd, 0));
-            }
-            bit += bit;
-            let Some(below) = rest.get(rows.stride..) else { break };
-            rest = below;
-        }
-    }
-
-    /// The lowest and highest value of each channel among the pixels of a block that are not paper.
-    #[inline(always)]
-    fn extremes<S: Simd>(&self, simd: S, rows: Rows) -> [u32; 2] {
-        let (mut least, mut most): (S::u8s, S::u8s) = (splat(simd, u32::MAX).bitcast(), splat(simd, 0).bitcast());
-        let count = lanes::<S>() as usize;
-        for start in (0..=rows.pixels.len() - rows.vectors * count).step_by(rows.stride) {
-            for index in 0..rows.vectors {
-                let row = from_pixels(simd, &rows.pixels[start + index * count..][..count]);
-                let is_empty = (row | self.alpha).simd_eq(self.paper) | ((row | self.padding) & self.alpha).simd_eq(0);
-                least = least.min(is_empty.select(splat(simd, u32::MAX), row).bitcast::<S::u8s>());
-                most = most.max(is_empty.select(splat(simd, 0), row).bitcast::<S::u8s>());
-            }
-        }
-        let (least, most): (Lanes<S>, Lanes<S>) = (least.bitcast(), most.bitcast());
-        let mut extremes = [0; 2];
-        for channel in [0xFF, 0xFF00, 0xFF_0000, 0xFF00_0000] {
-            extremes = [extremes[0] | (least & channel).reduce_min(), extremes[1] | (most & channel).reduce_max()];
-        }
-        extremes
-    }
-}
-
-#[inline(always)]
-fn none_above(channels: u32, limits: u32) -> bool {
-    channels.to_ne_bytes().into_iter().zip(limits.to_ne_bytes()).fold(true, |all, (own, limit)| all & (own <= limit))
-}
-
-/// The pixels of a block, from the first vector of its first row to the last vector of its last.
-#[derive(Clone, Copy)]
-struct Rows<'a> {
-    pixels: &'a [Color],
-    stride: usize,
-    vectors: usize,
+    copy
 }
 
 /// The parts of an area that are each at most a block.
@@ -160,44 +44,22 @@ impl Source<'_> {
     /// Which pixels of a `part` match. Bit 0 is the first row of its band, and columns beyond it mean nothing.
     #[inline(always)]
     fn block<S: Simd>(self, simd: S, sieve: &Sieve, part: Rect) -> Block<S> {
-        let (x, y, count) = (part.left as usize, part.top as usize, (part.bottom - part.top) as usize);
-        let (first, vectors) = (y % TILE_ROWS as usize, (part.right as usize - x).div_ceil(lanes::<S>() as usize));
-        let onwards = match self {
-            Self::Canvas(canvas) => {
-                let stride = canvas.size().width as usize;
-                Some((&canvas.storage.band(y / TILE_ROWS as usize)[first * stride + x..], stride))
-            }
-            Self::View(view) => view.words().map(|(words, stride)| (&words[y * stride + x..], stride)),
-        };
-        let width = vectors * lanes::<S>() as usize;
-        let length = |stride: usize| (count - 1) * stride + width;
-        let copy;
-        let (pixels, stride) = match onwards {
-            Some((pixels, stride)) if length(stride) <= pixels.len() => (pixels, stride),
-            _ => {
-                copy = self.copy_of(part, width, onwards);
-                (&copy[..], width)
+        let ((bytes, stride, _), pixel) = (self.rows_from(part.top), self.order().bytes());
+        let (bytes, count) = (&bytes[part.left as usize * pixel..], (part.bottom - part.top) as usize);
+        let width = ((part.right - part.left) as usize).next_multiple_of(lanes::<S>() as usize);
+        let (length, copy) = (Rows::length::<S>(width - lanes::<S>() as usize, pixel), &mut Vec::new());
+        let rows = match bytes.get(..(count - 1) * stride + length) {
+            Some(bytes) => Rows { bytes, stride, width },
+            None => {
+                *copy = padded_copy(bytes, stride, count, length);
+                Rows { bytes: copy, stride: length, width }
             }
         };
-        let mut found = sieve.block(simd, Rows { pixels: &pixels[..length(stride)], stride, vectors });
+        let mut found = sieve.block(simd, rows);
         for vector in &mut found {
-            *vector <<= first as u32;
+            *vector <<= part.top as u32 % TILE_ROWS as u32;
         }
         found
-    }
-
-    /// For pixels that cannot be read as they lie: they are not whole words, or a vector would overhang the last.
-    #[inline(never)]
-    fn copy_of(self, part: Rect, width: usize, onwards: Option<(&[Color], usize)>) -> Vec<Color> {
-        let mut copy = vec![Color::TRANSPARENT; part.height() as usize * width];
-        for (index, row) in copy.chunks_mut(width).map(|row| &mut row[..part.width() as usize]).enumerate() {
-            match (onwards, self) {
-                (Some((pixels, stride)), _) => row.copy_from_slice(&pixels[index * stride..][..row.len()]),
-                (None, Self::View(view)) => view.read(Point::new(part.left, part.top + index as i32), row),
-                (None, Self::Canvas(_)) => unreachable!("a canvas is whole words"),
-            }
-        }
-        copy
     }
 
     /// Sets the bits of `area` in the `words` of a band, which begin at the area's left.
@@ -249,27 +111,22 @@ impl Source<'_> {
 
     /// The pixels of `area` that match and are not `own`, if there are any. Blocks that are wholly
     /// its own are not read, so a large silhouette costs its outline and not its area.
-    #[inline(never)]
+    #[inline(always)]
     pub fn sift_around<S: Simd>(self, simd: S, sieve: &Sieve, area: Rect, own: Placed) -> Option<Mask> {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let area = area.intersection(self.bounds());
-                let (bounds, mut mask) = (Rect { top: area.top & -TILE_ROWS, ..area }, None);
-                let mut top = bounds.top;
-                while top < area.bottom && !area.is_empty() {
-                    for part in blocks::<S>(area, top) {
-                        let Some(found) = self.block_around(simd, sieve, part, own) else { continue };
-                        let mask = mask.get_or_insert_with(|| Mask::new(bounds));
-                        for (x, found) in (part.left..part.right).step_by(lanes::<S>() as usize).zip(found) {
-                            mask.set_tile::<S>(x, top, found);
-                        }
-                    }
-                    top += TILE_ROWS;
+        let area = area.intersection(self.bounds());
+        let (bounds, mut mask) = (Rect { top: area.top & -TILE_ROWS, ..area }, None);
+        let mut top = bounds.top;
+        while top < area.bottom && !area.is_empty() {
+            for part in blocks::<S>(area, top) {
+                let Some(found) = self.block_around(simd, sieve, part, own) else { continue };
+                let mask = mask.get_or_insert_with(|| Mask::new(bounds));
+                for (x, found) in (part.left..part.right).step_by(lanes::<S>() as usize).zip(found) {
+                    mask.set_tile::<S>(x, top, found);
                 }
-                mask
-            },
-        )
+            }
+            top += TILE_ROWS;
+        }
+        mask
     }
 
     /// As [`Self::block`], for the pixels that are not `own`, if any of those match.

@@ -27,7 +27,7 @@ pub enum ChannelOrder {
 
 impl ChannelOrder {
     #[inline(always)]
-    fn bytes(self) -> usize {
+    pub(super) fn bytes(self) -> usize {
         if matches!(self, Self::Rgb | Self::Bgr) { 3 } else { 4 }
     }
 
@@ -57,7 +57,6 @@ impl ChannelOrder {
         channels.fold(0, |word, (value, shift)| word | u32::from(value) << shift).to_le()
     }
 
-    /// Takes shifts alone, so that a loop over pixels becomes vector code.
     #[inline(always)]
     fn decode(self, bytes: [u8; 4]) -> Color {
         let ([red, green, blue, alpha], opaque) = self.layout();
@@ -133,31 +132,13 @@ impl<'a> FrameView<'a> {
     /// The colour at `point`; transparent black beyond the edge.
     #[inline]
     pub fn pixel(&self, point: impl Into<Point>) -> Color {
-        let (point, mut color) = (point.into(), [Color::TRANSPARENT]);
-        if self.bounds().contains(point) {
-            self.read(point, &mut color);
+        let point = point.into();
+        if !self.bounds().contains(point) {
+            return Color::TRANSPARENT;
         }
-        color[0]
-    }
-
-    /// Its pixels, undecoded, and how many of them apart its rows begin. They must be whole words.
-    #[inline(always)]
-    pub(super) fn words(&self) -> Option<(&'a [Color], usize)> {
-        let words = bytemuck::try_cast_slice(&self.bytes[..self.bytes.len() & !3]).ok()?;
-        (self.order.bytes() == 4 && self.stride.is_multiple_of(4)).then_some((words, self.stride / 4))
-    }
-
-    /// Reads to the right from a pixel in bounds, until `colors` is full or the row ends.
-    #[inline(always)]
-    pub(super) fn read(&self, from: Point, colors: &mut [Color]) {
-        let row = &self.bytes[from.y as usize * self.stride..][..self.size.width as usize * self.order.bytes()];
-        let row = &row[from.x as usize * self.order.bytes()..];
-        if self.order.bytes() == 4 {
-            colors.iter_mut().zip(row.as_chunks().0).for_each(|(color, &bytes)| *color = self.order.decode(bytes));
-        } else {
-            let pixels = colors.iter_mut().zip(row.as_chunks().0);
-            pixels.for_each(|(color, &[first, second, third])| *color = self.order.decode([first, second, third, 0]));
-        }
+        let start = point.y as usize * self.stride + point.x as usize * self.order.bytes();
+        let bytes = &self.bytes[start..start + self.order.bytes()];
+        self.order.decode([bytes[0], bytes[1], bytes[2], bytes[bytes.len() - 1]])
     }
 }
 
@@ -168,13 +149,24 @@ pub(crate) enum Source<'a> {
     View(&'a FrameView<'a>),
 }
 
-impl Source<'_> {
-    /// The order of the channels that a sieve is given. Where pixels cannot be read as they lie, they are decoded first.
+impl<'a> Source<'a> {
+    /// The pixels from row `top` on, as far as they lie together: their bytes, their stride and the row after their last.
     #[inline(always)]
-    pub fn sifted_order(self) -> ChannelOrder {
+    pub(super) fn rows_from(self, top: i32) -> (&'a [u8], usize, i32) {
         match self {
-            Self::View(view) if view.words().is_some() => view.order,
-            _ => ChannelOrder::Rgba,
+            Self::Canvas(canvas) => {
+                let (pixels, bottom) = canvas.storage.rows_from(top);
+                (bytemuck::cast_slice(pixels), canvas.size().width as usize * size_of::<Color>(), bottom)
+            }
+            Self::View(view) => (&view.bytes[top as usize * view.stride..], view.stride, view.size.height),
+        }
+    }
+
+    #[inline(always)]
+    pub fn order(self) -> ChannelOrder {
+        match self {
+            Self::Canvas(_) => ChannelOrder::Rgba,
+            Self::View(view) => view.order,
         }
     }
 

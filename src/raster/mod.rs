@@ -15,15 +15,17 @@ mod occlusion;
 #[cfg(feature = "pictures")]
 mod pictures;
 mod queue;
+mod range_test;
 mod repeats;
+mod sieve;
 mod snap;
 mod stamps;
 mod storage;
 
 pub use batch::{Batch, Paint};
 pub use canvas::Canvas;
-pub(crate) use classify::Sieve;
 pub(crate) use damage::Damage;
 pub(crate) use frame_view::Source;
 pub use frame_view::{ChannelOrder, FrameView};
+pub(crate) use sieve::Sieve;
 pub use snap::Grain;

@@ -137,6 +137,20 @@ impl<'a> Storage<'a> {
         }
     }
 
+    /// The pixels from row `top` on, as far as they lie together, and the row after their last.
+    #[inline(always)]
+    pub fn rows_from(&self, top: i32) -> (&[Color], i32) {
+        let (pixels, first, bottom) = match &self.memory {
+            Memory::Owned(lines) => (cast_slice(lines), 0, self.size.height),
+            Memory::Borrowed(pixels) => (&**pixels, 0, self.size.height),
+            Memory::Shared { bands, .. } => {
+                let first = top & -TILE_ROWS;
+                (cast_slice(&bands[top as usize / TILE_ROWS as usize]), first, first + TILE_ROWS)
+            }
+        };
+        (&pixels[(top - first) as usize * self.size.width as usize..], bottom)
+    }
+
     /// A pixel that is in bounds.
     #[inline(always)]
     pub fn pixel(&self, at: Point) -> Color {

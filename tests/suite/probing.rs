@@ -155,7 +155,8 @@ pub fn terrain(random: &mut Random, size: Size) -> (Canvas<'static>, Palette) {
     }
     let mut rules = vec![Rule::Color(Color::YELLOW), Rule::Near { color: Color::rgb(200, 0, 0), tolerance: 10 }];
     rules.extend((random.int(0..4) == 0).then_some(Rule::Any));
-    (canvas, Palette::from_iter(rules).with_paper(Color::BLACK))
+    let palette = Palette::from_iter(rules);
+    (canvas, if random.int(0..3) == 0 { palette } else { palette.with_paper(Color::BLACK) })
 }
 
 pub fn moves(random: &mut Random, area: Rect, count: usize) -> Vec<(Silhouette, Point)> {

@@ -130,10 +130,18 @@ impl<'a> Placed<'a> {
     }
 
     /// The number of shared pixels.
-    pub fn count_shared(self, other: Placed) -> u64 {
-        let area = self.bounds().intersection(other.bounds());
-        let tile_row = |y| (area.left..area.right).map(move |x| (self.word(x, y) & other.word(x, y)).count_ones());
-        (area.top..area.bottom).step_by(TILE_ROWS as usize).flat_map(tile_row).map(u64::from).sum()
+    #[inline(always)]
+    pub fn count_shared<S: Simd>(self, simd: S, other: Placed) -> u64 {
+        let (Rect { left, mut top, right, bottom }, mut count) = (self.bounds().intersection(other.bounds()), 0);
+        while top < bottom {
+            let (rows, mut x, mut counts) = ([self.tile_row(top), other.tile_row(top)], left, splat(simd, 0));
+            while x < right {
+                counts += (rows[0].tile(simd, x) & rows[1].tile(simd, x)).count_ones();
+                x += lanes::<S>();
+            }
+            (top, count) = (top + TILE_ROWS, count + u64::from(counts.reduce_sum()));
+        }
+        count
     }
 
     /// Emits the pixels in `clip` as the longest possible spans, top to bottom and then left to right.

@@ -56,7 +56,7 @@ impl World {
                     if own.mask.at(own.offset + nudge).meets(simd, other.placed()) {
                         return touches.push(Touch {
                             movers: [body.id.min(other.id), body.id.max(other.id)],
-                            shared: own.count_shared(other.placed()),
+                            shared: own.count_shared(simd, other.placed()),
                         });
                     }
                 }
