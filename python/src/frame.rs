@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use crate::convert::{self, Result, refuse};
+use crate::surface::Surface;
 
 pub struct Frame {
     object: Py<PyAny>,
@@ -17,19 +18,16 @@ pub struct Frame {
 }
 
 enum Layout {
-    /// With its `get_view` method.
-    Surface(ChannelOrder, Py<PyAny>),
-    Array {
-        is_blue_first: bool,
-    },
+    Surface(Surface),
+    Array { is_blue_first: bool },
 }
 
 impl Frame {
     /// `order` is that of an array's channels. A surface knows its own.
     pub fn new(object: &Bound<PyAny>, order: &str) -> Result<Self> {
-        let layout = match (object.getattr_opt("get_view")?, order) {
-            (Some(view), _) => Layout::Surface(surface_order(object)?, view.unbind()),
-            (None, "rgb" | "bgr") => Layout::Array { is_blue_first: order == "bgr" },
+        let layout = match (object.hasattr("get_view")?, order) {
+            (true, _) => Layout::Surface(Surface::new(object)?),
+            (false, "rgb" | "bgr") => Layout::Array { is_blue_first: order == "bgr" },
             _ => return refuse(format!("the order of channels is \"rgb\" or \"bgr\", not {order:?}")),
         };
         let frame = Self { object: object.clone().unbind(), layout };
@@ -50,33 +48,33 @@ impl Frame {
 
     /// Lends the pixels as they are now. pygame cannot blit a surface while its buffer is held, so it is held no longer.
     pub fn read<R>(&self, py: Python, job: impl FnOnce(&FrameView) -> R) -> Result<R> {
-        let (buffer, rows) = match self.layout {
-            Layout::Surface(order, ref get_view) => {
-                let buffer = PyUntypedBuffer::get(&get_view.bind(py).call1((intern!(py, "2"),))?)?;
-                let rows = Rows::of_surface(&buffer, order)?;
-                (buffer, rows)
-            }
-            Layout::Array { is_blue_first } => {
-                let object = self.object.bind(py);
+        let (object, mut buffer) = (self.object.bind(py), None);
+        let rows = match &self.layout {
+            Layout::Surface(surface) => match surface.unlocked_rows(object)? {
+                Some(rows) => rows,
+                None => {
+                    let view = object.call_method1(intern!(py, "get_view"), (intern!(py, "2"),))?;
+                    surface.rows_of(buffer.insert(PyUntypedBuffer::get(&view)?))?
+                }
+            },
+            &Layout::Array { is_blue_first } => {
                 let kind = || object.get_type().name().map_or(String::new(), |name| name.to_string());
                 let fault =
                     |_| PyTypeError::new_err(format!("a frame is a pygame.Surface or a NumPy array, not {}", kind()));
-                let buffer = PyUntypedBuffer::get(object).map_err(fault)?;
-                let rows = Rows::of_array(&buffer, is_blue_first)?;
-                (buffer, rows)
+                Rows::of_array(buffer.insert(PyUntypedBuffer::get(object).map_err(fault)?), is_blue_first)?
             }
         };
-        let Rows { size, order, stride, pixel, start } = rows;
+        let Rows { first, size, order, stride, pixel } = rows;
         if size.width == 0 || size.height == 0 {
             return refuse("the frame has no pixels");
         }
-        let length = stride * (size.height as usize - 1) + pixel * size.width as usize;
+        let length = stride * (size.height as usize - 1) + stride.min(pixel * size.width as usize);
         #[expect(unsafe_code, reason = "a buffer with gaps between its rows has no safe slice")]
-        // SAFETY: The buffer's own shape and strides say that these bytes run from its first pixel to the end of its
-        // last. They stay allocated while it is held, and `job` runs no Python that could write to them.
-        let bytes = unsafe { std::slice::from_raw_parts(buffer.buf_ptr().cast::<u8>().offset(start), length) };
+        // SAFETY: The frame's own shape and strides say that these bytes run from its first pixel to the end of its
+        // last. No Python has run since, and `job` runs none, so nothing frees them or writes to them.
+        let bytes = unsafe { std::slice::from_raw_parts(first, length) };
         let result = job(&FrameView::with_stride(bytes, size, order, stride)?);
-        buffer.release(py);
+        buffer.into_iter().for_each(|buffer| buffer.release(py));
         Ok(result)
     }
 
@@ -114,31 +112,20 @@ impl Frame {
     }
 }
 
-/// Where the pixels are in a buffer. The lengths are in bytes.
-struct Rows {
-    size: Size,
-    order: ChannelOrder,
-    stride: usize,
-    pixel: usize,
-    /// From the buffer's pointer to its first byte.
-    start: isize,
+/// Where the pixels are, as their owner has just said. The lengths are in bytes.
+pub struct Rows {
+    pub first: *const u8,
+    pub size: Size,
+    pub order: ChannelOrder,
+    pub stride: usize,
+    pub pixel: usize,
 }
 
-fn size(width: usize, height: usize) -> Size {
+pub fn size(width: usize, height: usize) -> Size {
     Size::new(width.try_into().unwrap_or(i32::MAX), height.try_into().unwrap_or(i32::MAX))
 }
 
 impl Rows {
-    fn of_surface(buffer: &PyUntypedBuffer, order: ChannelOrder) -> Result<Self> {
-        let pixel = buffer.item_size();
-        match (buffer.shape(), buffer.strides()) {
-            (&[width, height], &[step, stride @ (0..)]) if step as usize == pixel => {
-                Ok(Self { size: size(width, height), order, stride: stride as usize, pixel, start: 0 })
-            }
-            _ => refuse("the surface's pixels are not in rows"),
-        }
-    }
-
     fn of_array(buffer: &PyUntypedBuffer, is_blue_first: bool) -> Result<Self> {
         if buffer.format() != c"B" {
             return refuse(format!(
@@ -161,7 +148,9 @@ impl Rows {
         let (stride, is_packed) = (if height == 1 { row } else { stride }, width == 1 || step == pixel as isize);
         match order.filter(|_| is_packed && stride >= row) {
             Some(order) => {
-                Ok(Self { size: size(width, height), order, stride: stride as usize, pixel, start: channel.min(0) * 2 })
+                // With the channels reversed, the buffer's pointer is at the last byte of the first pixel.
+                let first = buffer.buf_ptr().cast::<u8>().wrapping_offset(channel.min(0) * 2);
+                Ok(Self { first, size: size(width, height), order, stride: stride as usize, pixel })
             }
             None => refuse(format!(
                 "the array's pixels are not side by side in rows (its strides are {:?}); pass the whole array, or for pygame the surface",
@@ -169,30 +158,4 @@ impl Rows {
             )),
         }
     }
-}
-
-fn surface_order(surface: &Bound<PyAny>) -> Result<ChannelOrder> {
-    use ChannelOrder::*;
-    let bytes: u32 = surface.call_method0("get_bytesize")?.extract()?;
-    let masks: [i64; 4] = surface.call_method0("get_masks")?.extract()?;
-    let place = |mask: i64| {
-        let index = (0..bytes).find(|index| mask as u32 == 255 << (8 * index))?;
-        Some(if cfg!(target_endian = "little") { index } else { bytes - 1 - index })
-    };
-    let (orders, has_alpha) = (masks.map(place), masks[3] != 0);
-    let (opaque, translucent) = match (bytes, orders) {
-        (3, [Some(0), Some(1), Some(2), _]) => (Rgb, Rgb),
-        (3, [Some(2), Some(1), Some(0), _]) => (Bgr, Bgr),
-        (4, [Some(0), Some(1), Some(2), _]) => (Rgbx, Rgba),
-        (4, [Some(2), Some(1), Some(0), _]) => (Bgrx, Bgra),
-        (4, [Some(1), Some(2), Some(3), _]) => (Xrgb, Argb),
-        (4, [Some(3), Some(2), Some(1), _]) => (Xbgr, Abgr),
-        _ => {
-            return refuse(format!(
-                "a surface of {} bits a pixel with these masks cannot be read; convert it to 32",
-                8 * bytes
-            ));
-        }
-    };
-    Ok(if has_alpha { translucent } else { opaque })
 }

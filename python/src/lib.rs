@@ -12,6 +12,7 @@ mod probe;
 #[path = "../../src/program.rs"]
 mod program;
 mod scan;
+mod surface;
 mod threads;
 mod window;
 mod world;

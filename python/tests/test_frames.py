@@ -27,6 +27,29 @@ def test_every_channel_order_is_read_through_a_sub_surface_and_seen_as_it_change
     assert not whole.get_locked() and not part.get_locked()
 
 
+@pytest.mark.parametrize("is_part", [False, True])
+def test_a_surface_is_read_after_sdl_has_encoded_it(is_part):
+    whole = pygame.Surface((100, 60))
+    whole.set_colorkey("black", pygame.RLEACCEL)
+    probe = pp.Probe(whole.subsurface((0, 0, 90, 50)) if is_part else whole, GOLD)
+    for wall in 70, 50:
+        whole.fill(GOLD, (wall, 0, 1, 60))
+        pygame.Surface((100, 60)).blit(whole)
+        assert whole._pixels_address == 0
+        assert probe.sweep(BOX, (0, 20), (500, 0)).position == (wall - 10, 20)
+
+
+def test_the_screen_is_followed_when_it_changes_size_and_refused_once_it_is_gone(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    probe = pp.Probe(pygame.display.set_mode((300, 200)), GOLD)
+    for width in 40, 900:
+        pygame.display.set_mode((width, 50))
+        assert probe.sweep(BOX, (0, 20), (5000, 0)).position == (width - 10, 20)
+    pygame.display.quit()
+    with pytest.raises(pygame.error):
+        probe.sweep(BOX, (0, 20), (5000, 0))
+
+
 def test_sweeps_stop_where_the_masks_of_pygame_first_overlap():
     random, level, sprite = np.random.default_rng(1), pygame.Surface((300, 300)), pygame.Surface((20, 24))
     for x, y, radius in random.integers((0, 0, 2), (300, 300, 20), (25, 3)).tolist():
