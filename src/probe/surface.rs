@@ -5,6 +5,7 @@
 //! digitally straight. That sets the width of a least-squares fit: wide on a straight wall, narrow on a
 //! tight curve, and never round a corner.
 
+use crate::base::geometry::Sides;
 use crate::base::{Point, Side, Vec2};
 
 /// How far from the contact the outline is traced at most, in edges. A face as long as this is level,
@@ -125,11 +126,14 @@ impl Outline {
 
     #[inline(always)]
     fn straight_run(&mut self, is_blocked: &mut impl FnMut(Point, Side) -> bool) -> Run {
-        let (first, mut second, mut segment) = (self.walls[0], None, Segment::new());
-        let mut length = 0;
+        let (first, mut segment, mut length) = (self.walls[0], Segment::new(), 0);
+        let mut kinds = Sides::NONE;
+        kinds.insert(first);
         while length < RUN {
             let wall = self.wall(length + 1, is_blocked);
-            if wall != first && *second.get_or_insert(wall) != wall || !segment.extend(wall != first) {
+            kinds.insert(wall);
+            // A straight line has edges of only two kinds.
+            if kinds.count() > 2 || !segment.extend(wall != first) {
                 break;
             }
             length += 1;
@@ -168,13 +172,14 @@ impl Segment {
         let point = self.end + Point::new(1, is_second_kind.into());
         let (offset, Point { x: run, y: rise }) = (point - self.upper[0], self.direction);
         let depth = rise * offset.x - run * offset.y;
-        if depth < -1 || depth > run {
-            return false;
-        }
-        if depth == -1 {
-            (self.direction, self.lower[0]) = (point - self.upper[0], self.lower[1]);
-        } else if depth == run {
-            (self.direction, self.upper[0]) = (point - self.lower[0], self.upper[1]);
+        if !(0..run).contains(&depth) {
+            if depth == -1 {
+                (self.direction, self.lower[0]) = (point - self.upper[0], self.lower[1]);
+            } else if depth == run {
+                (self.direction, self.upper[0]) = (point - self.lower[0], self.upper[1]);
+            } else {
+                return false;
+            }
         }
         if depth <= 0 {
             self.upper[1] = point;

@@ -95,6 +95,11 @@ impl Sides {
     }
 
     #[inline]
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline]
     pub fn contains(self, side: Side) -> bool {
         self.0 >> side as u8 & 1 == 1
     }

@@ -113,7 +113,10 @@ impl<'a> Bits<'a> for &'a SharedMask {
 
     #[inline(always)]
     fn contains(self, Point { x, y }: Point) -> bool {
-        self.bounds.contains((x, y))
-            && self.rows[y as usize / TILE_ROWS as usize + 1][x as usize + MAX_LANES] >> (y % TILE_ROWS) & 1 == 1
+        // As unsigned numbers, negative ones are beyond the zeros that lie past the far edges.
+        let (x, y) = (x as u32 as u64, y as u32 as usize);
+        let row = self.rows.get(y / TILE_ROWS as usize + 1);
+        let word = row.and_then(|row| row.get(usize::try_from(x + MAX_LANES as u64).ok()?));
+        word.is_some_and(|word| word >> (y % TILE_ROWS as usize) & 1 == 1)
     }
 }

@@ -160,10 +160,8 @@ impl<'a> WorldProbe<'a> {
             }
             Thing::Material(_) if self.finds_normals => {
                 let all_count = scenery.material_ids().all(|id| self.is_surface(id, hit.with));
-                ray.normal_at(hit, |at| {
-                    scenery.solid.contains(at)
-                        && (all_count || scenery.material_at(at).is_some_and(|id| self.is_surface(id, hit.with)))
-                })
+                let counts = |at| scenery.material_at(at).is_some_and(|id| self.is_surface(id, hit.with));
+                if all_count { ray.normal_at(hit, |at| scenery.solid.contains(at)) } else { ray.normal_at(hit, counts) }
             }
             _ => hit.side.opposite().into(),
         }
