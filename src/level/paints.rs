@@ -2,8 +2,8 @@
 
 use super::painting::unseen;
 use super::paper::{ALIKE, Share, tally};
-use super::plane::{AROUND, climb, samples};
-use crate::base::Point;
+use super::plane::{AROUND, climb, sample_rows};
+use crate::base::{Point, parallel};
 use crate::color::Color;
 use crate::raster::{Canvas, Grain};
 
@@ -15,8 +15,7 @@ pub(super) fn find(picture: &Canvas, paper: Option<Color>, grain: Grain) -> Vec<
     let is_noisy = grain == Grain::Noisy;
     // Naming a ripple on the paper would make it solid.
     let faintest = if is_noisy { 80 } else { ALIKE };
-    let paint_at = |at: Point| {
-        let color = picture.pixel(at);
+    let as_paint = |color: Color| {
         if paper.is_none_or(|paper| paper.gap(color) > faintest) { color } else { Color::TRANSPARENT }
     };
     let is_flat = |at: Point| {
@@ -27,15 +26,18 @@ pub(super) fn find(picture: &Canvas, paper: Option<Color>, grain: Grain) -> Vec<
         let color = picture.pixel(at);
         paper.filter(|_| color.is_solid()).map_or(color.a.into(), |paper| paper.distance_squared(color))
     };
-    let (mut flats, mut crests) = (Vec::new(), Vec::new());
-    for at in samples(picture.size()) {
-        let (is_flat, none) = (paint_at(at).is_solid() && is_flat(at), Color::TRANSPARENT);
-        flats.push(if is_flat { paint_at(at) } else { none });
-        crests.push(if is_flat || !paint_at(at).is_solid() { none } else { paint_at(climb(at, 32, strength)) });
-    }
+    let rows = parallel::map(&sample_rows(picture.size()).collect::<Vec<_>>(), |(y, columns)| {
+        let (row, none) = (picture.row(*y), Color::TRANSPARENT);
+        let flat_or_crest = |x: i32| match (as_paint(row[x as usize]), Point::new(x, *y)) {
+            (paint, _) if !paint.is_solid() => (none, none),
+            (paint, at) if is_flat(at) => (paint, none),
+            (_, at) => (none, as_paint(picture.pixel(climb(at, 32, strength)))),
+        };
+        columns.clone().map(flat_or_crest).collect::<Vec<_>>()
+    });
+    let (flats, crests): (Vec<_>, Vec<_>) = rows.into_iter().flatten().unzip();
     let least = FEWEST / crests.len() as f32;
-    let mut paints = tally(flats.into_iter(), ALIKE);
-    let mut crests = tally(crests.into_iter(), ALIKE);
+    let (mut paints, mut crests) = (tally(&flats, ALIKE), tally(&crests, ALIKE));
     crests.retain(|crest| crest.share >= least);
     // The strongest come first, so that a thinner coat of a paint finds it there.
     crests.sort_by_key(|crest| std::cmp::Reverse(paper.map(|paper| paper.distance_squared(crest.color))));

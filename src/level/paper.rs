@@ -1,16 +1,26 @@
 //! Telling what a picture was made on: transparency, a flat colour, or a real sheet under real light.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::names::plain_name;
-use super::plane::{AROUND, Corners, Plane, brightness, quantile, samples};
+use super::plane::{AROUND, Corners, Plane, brightness, sample_rows, samples};
 use crate::base::{Error, Point, Rect, Result};
 use crate::color::Color;
 use crate::raster::Canvas;
 
 /// How far apart two samples of one colour can be.
 pub(super) const ALIKE: u8 = 24;
+
+/// A way in which light fades: through five shades that are each so wide, and nowhere more steeply than this.
+/// The edge of a soft stroke has the same shades as a shadow, but goes through them in a few pixels.
+struct Fade {
+    width: u8,
+    steepest: u8,
+}
+
+const FADES: [Fade; 2] = [Fade { width: 2, steepest: 4 }, Fade { width: 12, steepest: 14 }];
 
 /// A colour, and the share of some pixels that are like it.
 #[derive(Clone, Copy, Default)]
@@ -20,9 +30,8 @@ pub(super) struct Share {
 }
 
 /// The commonest colours among `pixels`, from the commonest down. Each stands for those within `alike` of it.
-pub(super) fn tally(pixels: impl Iterator<Item = Color>, alike: u8) -> Vec<Share> {
-    let pixels: Vec<Color> = pixels.collect();
-    let mut counts = HashMap::<Color, usize>::new();
+pub(super) fn tally(pixels: &[Color], alike: u8) -> Vec<Share> {
+    let mut counts = FxHashMap::<Color, usize>::default();
     for run in pixels.chunk_by(|a, b| a == b).filter(|run| run[0].is_solid()) {
         *counts.entry(run[0].opaque()).or_default() += run.len();
     }
@@ -62,7 +71,11 @@ pub(super) struct Paper {
 
 impl<'a> Census<'a> {
     pub fn new(picture: &'a Canvas<'a>, alike: u8) -> Self {
-        Self { picture, mains: tally(samples(picture.size()).map(|at| picture.pixel(at)), alike) }
+        let mut colors = Vec::new();
+        for ((_, columns), row) in sample_rows(picture.size()).zip(picture.rows()) {
+            colors.extend(columns.map(|x| row[x as usize]));
+        }
+        Self { picture, mains: tally(&colors, alike) }
     }
 
     pub fn commonest(&self) -> Share {
@@ -81,22 +94,27 @@ impl<'a> Census<'a> {
         let (picture, Share { color: paper, share }) = (self.picture, self.commonest());
         let reach = (picture.size().width.max(picture.size().height) / 150).max(8);
         let inner = picture.bounds().grown(-reach);
-        let all = samples(picture.size()).filter(|&at| inner.contains(at));
-        let gap = |at: Point| paper.gap(picture.pixel(at));
-        let change = |at: Point, step: Point| picture.pixel(at).gap(picture.pixel(at + step * reach));
-        let near = all.clone().filter(|&at| gap(at) <= 10);
-        let grain = quantile(near.map(|at| change(at, AROUND[0]).min(change(at, AROUND[2]))), 0.5);
-        // The edge of a soft stroke has the same shades as a shadow, but goes through them in a few pixels.
-        let least = all.clone().count() / 600;
-        let fades = |width: u8, steepest: u8| {
-            let mut shades = [0; 5];
-            for at in all.clone().filter(|&at| (1..=5 * width).contains(&gap(at))) {
-                let is_gentle = AROUND[..4].iter().all(|&step| change(at, step) <= steepest);
-                shades[usize::from((gap(at) - 1) / width)] += usize::from(is_gentle);
+        // How often each change from one pixel to another occurs on the paper, and how often each shade of a fade does.
+        let (mut changes, mut shades, mut count) = ([0_usize; 256], [[0_usize; 5]; FADES.len()], 0);
+        for (y, columns) in sample_rows(picture.size()).filter(|(y, _)| (inner.top..inner.bottom).contains(y)) {
+            let [above, row, below] = [y - reach, y, y + reach].map(|y| picture.row(y));
+            for x in columns.filter(|x| (inner.left..inner.right).contains(x)).map(|x| x as usize) {
+                let (gap, change) = (paper.gap(row[x]), |other: Color| row[x].gap(other));
+                let (across, down) = (change(row[x + reach as usize]), change(below[x]));
+                changes[usize::from(across.min(down))] += usize::from(gap <= 10);
+                count += 1;
+                for (shades, Fade { width, steepest }) in shades.iter_mut().zip(FADES) {
+                    if (1..=5 * width).contains(&gap) {
+                        let steepness = across.max(down).max(change(row[x - reach as usize])).max(change(above[x]));
+                        shades[usize::from((gap - 1) / width)] += usize::from(steepness <= steepest);
+                    }
+                }
             }
-            shades.iter().all(|&count| count > least)
-        };
-        !inner.is_empty() && (share < 0.1 || (2..=10).contains(&grain) || fades(2, 4) || fades(12, 14))
+        }
+        let is_median_under = |limit: usize| 2 * changes[..limit].iter().sum::<usize>() >= changes.iter().sum();
+        let is_grainy = !is_median_under(2) && is_median_under(11);
+        let fades = shades.iter().any(|shades| shades.iter().all(|&shade| shade > count / 600));
+        !inner.is_empty() && (share < 0.1 || is_grainy || fades)
     }
 
     /// The colour that an opaque picture was painted on, which is not one that `is_material`.

@@ -1,5 +1,8 @@
 //! One byte for each pixel of a picture, and the walks that the steps of reading it share.
 
+use std::iter::StepBy;
+use std::ops::Range;
+
 use image::GrayImage;
 
 use crate::base::{Point, Rect, Size, parallel};
@@ -148,13 +151,19 @@ pub(super) fn climb<H: Ord + Copy>(mut at: Point, steps: i32, height: impl Fn(Po
     at
 }
 
-/// About a quarter of a million pixels that stand for all of a picture.
+/// At most half a million pixels that stand for all of a picture.
 pub(super) fn samples(size: Size) -> impl Iterator<Item = Point> + Clone {
-    let (count, width) = (size.area(), i64::from(size.width));
+    sample_rows(size).flat_map(|(y, columns)| columns.map(move |x| Point::new(x, y)))
+}
+
+/// The same, as each row and its columns.
+pub(super) fn sample_rows(size: Size) -> impl DoubleEndedIterator<Item = (i32, StepBy<Range<i32>>)> + Clone {
+    let width = i64::from(size.width);
     // A stride that shares no factor with the width does not fall in step with tiles, dithering or columns.
     let is_apart = |stride: &i64| (2..=*stride).all(|factor| stride % factor != 0 || width % factor != 0);
-    let stride = ((count >> 18) | 1..).step_by(2).find(is_apart).unwrap_or(1);
-    (0..count).step_by(stride as usize).map(move |index| Point::new((index % width) as i32, (index / width) as i32))
+    let stride = ((size.area() >> 18) | 1..).step_by(2).find(is_apart).unwrap_or(1);
+    let first = move |y: i32| (-i64::from(y) * width).rem_euclid(stride) as i32;
+    (0..size.height).map(move |y| (y, (first(y)..size.width).step_by(stride as usize)))
 }
 
 /// The value that `share` of the values do not exceed.
