@@ -5,7 +5,7 @@
 
 use super::straight::RUN;
 use super::{Ahead, Path, Run};
-use crate::base::simd::Simd;
+use crate::base::simd::{Simd, apart};
 use crate::base::{Point, Rect, Side};
 use crate::color::Color;
 use crate::shape::{Placed, Silhouette, Stencil};
@@ -151,7 +151,7 @@ pub(crate) fn sweep<S: Simd, T: Terrain>(
 }
 
 /// The rest of a sweep. Most are one short run, and would have to set up for this if it were inlined.
-#[inline(never)]
+#[inline(always)]
 fn go_on<S: Simd, T: Terrain>(
     simd: S,
     terrain: &mut T,
@@ -159,9 +159,10 @@ fn go_on<S: Simd, T: Terrain>(
     position: Point,
     remaining: Point,
 ) -> Sweep<T::Thing> {
-    simd.vectorize(
+    apart(
+        simd,
         #[inline(always)]
-        || {
+        move || {
             let mut sweep = Sweep { position, remaining, hit: None };
             while run_straight(simd, terrain, stencil, &mut sweep) {}
             if sweep.is_over() {

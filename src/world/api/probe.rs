@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::World;
-use crate::base::simd::{Simd, with_simd};
+use crate::base::simd::{Simd, apart, with_simd};
 use crate::base::{Error, Point, Rect, Result, Side, Vec2, parallel};
 use crate::color::Color;
 use crate::probe::{Ahead, Hit, Run, Seen, Sweep, Terrain, estimate_normal, sweep};
@@ -163,9 +163,10 @@ impl<'a> Surveyed<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn first_among_movers<S: Simd>(&mut self, simd: S, run: Run) -> Ahead {
-        simd.vectorize(
+        apart(
+            simd,
             #[inline(always)]
             || {
                 self.find_movers(simd, run.area());

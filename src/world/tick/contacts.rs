@@ -104,7 +104,7 @@ impl Recorder<'_> {
         let body = &mut self.movers.bodies[mover.slot()];
         let known = if body.is_ballistic() { None } else { body.extra().contact_like(with, normal) };
         if touch.is_hit {
-            let overlaps = body.overlaps().binary_search_by_key(&with, |&(thing, _)| thing).is_ok();
+            let overlaps = !body.overlaps().is_empty() && body.extra().find_overlap(with).is_ok();
             if is_news && known.is_none() && !overlaps && response != Response::Ignore {
                 self.events.push(meeting.hit(touch.surface * sign));
             }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::overlay::{Overlay, Way};
 use super::schedule::Stripe;
 use super::step::{Pause, Scope, Stage, Stepper, Turn};
-use crate::base::simd::Simd;
+use crate::base::simd::{Simd, lanes};
 use crate::base::{Point, Rect};
 use crate::probe::travel::Travel;
 use crate::world::movers::body::Body;
@@ -27,14 +27,13 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
     let (first_tries, mut done, mut ahead) = (slots.len(), 0, Lookahead::new(simd, stage));
     while done < slots.len() {
         let count = ahead.fill(section.lookup(), &slots[done..]);
-        let following_from = first_tries.saturating_sub(done);
         for index in 0..count {
             let body = ahead.bodies[index];
             if !body.lead.is(ahead.travel[index].lead) {
                 ahead.look_again(index, section.lookup());
             }
-            if following_from <= index
-                && !following[done + index - first_tries].is_only_steps(body.position.get(), ahead.steps[index])
+            let second_try = (done + index).checked_sub(first_tries);
+            if second_try.is_some_and(|place| !following[place].is_only_steps(body.position.get(), ahead.steps[index]))
             {
                 ahead.keys[index] = QueryKey::NOWHERE;
             }
@@ -50,7 +49,7 @@ pub(super) fn run<S: Simd>(simd: S, stage: &Stage, mut section: Section, stripe:
                 ahead.leap(index, &mut section);
                 continue;
             }
-            let (mut turn, second_try) = (Turn::new(body.id.slot), (done + index).checked_sub(first_tries));
+            let mut turn = Turn::new(body.id.slot);
             if let Some(place) = second_try {
                 turn = following[place];
             }
@@ -150,6 +149,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
             _ if Overlay::<S, 1>::fits(area) => self.find_way::<1>(index, &query),
             _ if Overlay::<S, 2>::fits(area) => self.find_way::<2>(index, &query),
             _ if Overlay::<S, 4>::fits(area) => self.find_way::<4>(index, &query),
+            _ if lanes::<S>() == 4 && Overlay::<S, 8>::fits(area) => self.find_way::<8>(index, &query),
             _ => Way::Unknown,
         };
         Survey { area, query, has_scenery, way }

@@ -81,9 +81,10 @@ impl Batch {
     /// The `first` slot is that of the first of `bodies`.
     #[inline(always)]
     fn set_off(&mut self, bodies: &[Body], in_flight: u64, first: u32, lists: &mut Lists) {
-        let (count, stripes) = (BATCH - in_flight.leading_zeros() as usize, lists.stripes());
-        // What this makes of the other places is never read.
-        for place in 0..count {
+        // The places start on a whole vector. What this makes of those that are not in flight is never read.
+        let places = in_flight.trailing_zeros() as usize & !7..BATCH - in_flight.leading_zeros() as usize;
+        let stripes = lists.stripes();
+        for place in places {
             let travel = set_off(self.starts[place], self.velocities[place]);
             let (steps, top) = (travel.steps(), self.tops[place]);
             let is_idle = steps.x | steps.y == 0;

@@ -8,20 +8,23 @@ mod meeting;
 mod normals;
 mod slide;
 mod strips;
+mod turn;
 mod walk;
 
 pub(in crate::world) use normals::NormalCache;
 pub(in crate::world) use strips::{Found, Stage, StripReader};
+pub(super) use turn::Turn;
 
 use std::hint::select_unpredictable;
 
 use strips::Finds;
+use turn::AtPixel;
 
 use super::fast_path::Survey;
 use super::log::{Entry, Log};
 use super::overlay::Way;
 use crate::base::geometry::Sides;
-use crate::base::simd::Simd;
+use crate::base::simd::{Simd, apart};
 use crate::base::{Point, Rect, Side, Vec2};
 use crate::probe::Path;
 use crate::probe::travel::Travel;
@@ -66,70 +69,6 @@ enum Interrupt {
 }
 
 type Flow<T = ()> = Result<T, Interrupt>;
-
-/// How far a mover has got with its turn. This outlasts a pause.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Turn {
-    pub slot: u32,
-    /// Where it was and how it was going as the turn began, once it has.
-    start: Option<(Point, Travel)>,
-    /// The side on which it is sliding along something. That strip is read again after each step, so that neither
-    /// a gap nor a patch of lava is skipped at any speed.
-    leaning: Option<Side>,
-    /// The last surface that it met.
-    surface: Option<slide::Surface>,
-    energy: slide::Energy,
-    braced: Sides,
-    has_met_a_slant: bool,
-    /// How many steps have been blocked.
-    blocks: u32,
-    pixel: AtPixel,
-    /// A step that it has made together with what it pushes, and has yet to take note of.
-    pushed: Option<Side>,
-}
-
-/// What a mover has learnt since its last step.
-#[derive(Clone, Copy, Default)]
-struct AtPixel {
-    blocked: Sides,
-    /// The sides on which it has bounced off something level that does not give way.
-    walls: Sides,
-    /// The sides on which a step is still due, but must wait until it has moved along the other axis.
-    postponed: Sides,
-    cannot_push: Sides,
-    will_not_wait: bool,
-}
-
-impl Turn {
-    #[inline(always)]
-    pub fn new(slot: u32) -> Self {
-        Self { slot, ..Self::default() }
-    }
-
-    /// The turn of a mover that is about to be pushed or carried. It may have moved in this tick already.
-    pub fn forced(body: &Body) -> Self {
-        Self { start: Some((body.position.get(), body.travel())), ..Self::new(body.id.slot) }
-    }
-
-    /// Whether a turn that has paused `at` a place is only `steps` from its end, as one that has not begun is.
-    pub fn is_only_steps(&self, at: Point, steps: Point) -> bool {
-        self.surface.is_none() && self.stays_in_stripe(at, steps)
-    }
-
-    #[inline(always)]
-    fn stays_in_stripe(&self, at: Point, steps: Point) -> bool {
-        let height = self.start.map_or(0, |(start, _)| at.y - start.y);
-        height.abs().max((height + steps.y).abs()) <= STRIPE_REACH
-    }
-
-    pub fn stop_waiting(&mut self) {
-        self.pixel.will_not_wait = true;
-    }
-
-    pub fn pushed(&mut self, side: Side, has_moved: bool) {
-        if has_moved { self.pushed = Some(side) } else { self.pixel.cannot_push.insert(side) }
-    }
-}
 
 pub(super) struct Stepper<'a, S: Simd> {
     reader: StripReader<'a, S>,
@@ -237,34 +176,36 @@ impl<'a, S: Simd> Stepper<'a, S> {
     #[inline(always)]
     fn next_step(&mut self) -> Flow<Option<Side>> {
         let steps = self.travel.steps();
-        if steps.x | steps.y == 0 { Ok(None) } else { self.find_next_step(steps) }
+        if steps.x | steps.y == 0 {
+            return Ok(None);
+        }
+        apart(
+            self.reader.simd,
+            #[inline(always)]
+            move || self.find_next_step(steps),
+        )
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn find_next_step(&mut self, steps: Point) -> Flow<Option<Side>> {
-        self.reader.simd.vectorize(
-            #[inline(always)]
-            move || {
-                let mut path = self.travel.path_of(steps);
-                if !self.turn.pixel.postponed.is_empty() {
-                    Side::of(path.remaining().into())
-                        .filter(|&side| self.turn.pixel.postponed.contains(side))
-                        .for_each(|side| path.abandon(side));
-                }
-                if self.scope == Scope::Stripe && !self.turn.stays_in_stripe(self.at, path.remaining()) {
-                    return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
-                }
-                if self.is_lost(path.remaining()) {
-                    self.skip_to(self.at + path.remaining());
-                    return Ok(None);
-                }
-                if self.may_skip() {
-                    let at = self.skip_empty_strips(&mut path);
-                    self.skip_to(at);
-                }
-                Ok((!path.is_done()).then(|| path.next_side()))
-            },
-        )
+        let mut path = self.travel.path_of(steps);
+        if !self.turn.pixel.postponed.is_empty() {
+            Side::of(path.remaining().into())
+                .filter(|&side| self.turn.pixel.postponed.contains(side))
+                .for_each(|side| path.abandon(side));
+        }
+        if self.scope == Scope::Stripe && !self.turn.stays_in_stripe(self.at, path.remaining()) {
+            return Err(Interrupt::Paused(Pause::NeedsWholeWorld));
+        }
+        if self.is_lost(path.remaining()) {
+            self.skip_to(self.at + path.remaining());
+            return Ok(None);
+        }
+        if self.may_skip() {
+            let at = self.skip_empty_strips(&mut path);
+            self.skip_to(at);
+        }
+        Ok((!path.is_done()).then(|| path.next_side()))
     }
 
     #[inline(always)]

@@ -177,10 +177,11 @@ impl<'a, S: Simd> StripReader<'a, S> {
     }
 
     /// Picks the candidates in `area`, and says whether there are any.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn survey(&mut self, area: Rect) -> bool {
         let (simd, stage) = (self.simd, self.stage);
-        simd.vectorize(
+        apart(
+            simd,
             #[inline(always)]
             || {
                 (self.surveyed, self.has_edge) = (area, !self.frame().encloses(area));
@@ -203,9 +204,9 @@ impl<'a, S: Simd> StripReader<'a, S> {
                         }
                     },
                 );
+                self.has_scenery || self.has_edge || !self.near.is_empty() || self.may_leave_scenery(area)
             },
-        );
-        self.has_scenery || self.has_edge || !self.near.is_empty() || self.may_leave_scenery(area)
+        )
     }
 
     /// Takes over a survey that the fast path has made.
@@ -253,11 +254,12 @@ impl<'a, S: Simd> StripReader<'a, S> {
         found
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn read_apart(&mut self, at: Point, side: Side, found: &mut Finds) {
         // As two halves it would be stored, and then wait to be loaded whole.
         let at: u64 = bytemuck::cast(at);
-        self.simd.vectorize(
+        apart(
+            self.simd,
             #[inline(always)]
             move || self.read_into(bytemuck::cast(at), side, found),
         );
