@@ -17,12 +17,19 @@ use crate::world::{Key, Response};
 pub(crate) fn from_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|fault| {
         let cause = reworded(fault.message());
+        let starts_cause = |words: &&str| cause.starts_with(words);
         match fault.span() {
             // These do not say which key they are about.
-            Some(span) if span.start > 0 && (cause.starts_with("found ") || cause.starts_with("missing key")) => {
+            Some(span) if span.start > 0 && ["found ", "missing key", "duplicate key"].iter().any(starts_cause) => {
                 let line = text.lines().nth(lines_before(text, span.start));
                 let line: String = line.unwrap_or_default().trim().chars().take(60).collect();
-                Error::in_text(path, text, span.start, format_args!("{cause}, in `{line}`"))
+                let is_table_again = starts_cause(&"duplicate key") && line.starts_with('[');
+                let hint = if is_table_again {
+                    "; each of several movers, draws or rules has [[double]] brackets"
+                } else {
+                    ""
+                };
+                Error::in_text(path, text, span.start, format_args!("{cause}, in `{line}`{hint}"))
             }
             Some(span) => Error::in_text(path, text, span.start, cause),
             None => Error::content(path, cause),

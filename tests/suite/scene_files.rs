@@ -42,6 +42,8 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         ("[[draw]]\nrect = [0, 0, -1, 1]".into(), "3: a rectangle is [x, y, width, height]"),
         ("[[draw]]\nrect = [0.5, 0, 1, 1]".into(), "3: expected a whole number, not 0.5"),
         ("[[draw]]\ncircle = [0, 0, 1]".into(), "2: a draw needs either a `color` or `erase = true`"),
+        ("size = [2, 2]".into(), "2: duplicate key, in `size = [2, 2]`"),
+        ("[mover]\n[mover]".into(), "3: duplicate key, in `[mover]`; each of several movers, draws or rules has [["),
         ("tick_rate = 0".into(), "2: the tick rate must be between"),
         ("camera = { size = [70000, 5] }".into(), "2: 70000×5 is too large"),
     ];
