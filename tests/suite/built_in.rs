@@ -242,3 +242,12 @@ fn marbles_run_down_and_settle() {
     assert!(played.movers().iter().filter(|marble| point(&marble["position"]).y > 400).count() > 2800);
     snapshot(&Played::new("marbles --ticks 90").picture, "marbles");
 }
+
+#[test]
+fn sandbox_drops_a_ball_every_half_second_and_the_hero_stands_among_them() {
+    let played = Played::new("sandbox --ticks 310");
+    assert_eq!(played.movers().len() + played.all("vanish").count(), 1 + 10);
+    let hero = &played.movers()[0];
+    assert_eq!((point(&hero["position"]).x, &hero["velocity"]), (40, &json!([0, 0])));
+    snapshot(&played.picture, "sandbox");
+}
