@@ -95,8 +95,6 @@ def balls() -> None:
     for shape in shapes:
         shape.elasticity = 1
     space.add(*shapes)
-    space.iterations = 1
-    space.use_spatial_hash(12, 100_000)
     buffer = pymunk.batch.Buffer()
 
     def theirs() -> object:
@@ -105,8 +103,15 @@ def balls() -> None:
         pymunk.batch.get_space_bodies(space, pymunk.batch.BodyFields.POSITION, buffer)
         return np.frombuffer(buffer.float_buf())
 
-    race("10,000 balls, stepped and read back", lambda: (world.advance(), world.positions), "pymunk", theirs)
-    race("the same with every event", lambda: (world.tick(), world.positions), "pymunk without them", theirs)
+    def ours() -> object:
+        world.advance()
+        return world.positions
+
+    race("10,000 balls, stepped and read back", ours, "pymunk as it comes", theirs)
+    space.iterations = 1
+    space.use_spatial_hash(12, 100_000)
+    race("the same", ours, "pymunk tuned", theirs)
+    race("the same with every event", lambda: (world.tick(), world.positions), "pymunk tuned, without them", theirs)
 
 
 def environments() -> None:
