@@ -71,7 +71,7 @@ impl Frame {
         let length = stride * (size.height as usize - 1) + stride.min(pixel * size.width as usize);
         #[expect(unsafe_code, reason = "a buffer with gaps between its rows has no safe slice")]
         // SAFETY: The frame's own shape and strides say that these bytes run from its first pixel to the end of its
-        // last. No Python has run since, and `job` runs none, so nothing frees them or writes to them.
+        // last. This thread has held the GIL since and `job` runs no Python, so they stay allocated.
         let bytes = unsafe { std::slice::from_raw_parts(first, length) };
         let result = job(&FrameView::with_stride(bytes, size, order, stride)?);
         buffer.into_iter().for_each(|buffer| buffer.release(py));

@@ -12,9 +12,9 @@ pub struct Surface {
     order: ChannelOrder,
     /// The bytes of a pixel.
     pixel: usize,
-    /// Its `get_size` and `get_pitch`, if its address can be trusted. A subclass could change what they say, and a
-    /// sub-surface's address is brought up to date only as it is locked.
-    getters: Option<[Py<PyAny>; 2]>,
+    /// Its methods for its width, height and pitch, if its address can be trusted. A subclass could change what they
+    /// say, and a sub-surface's address is brought up to date only as it is locked.
+    getters: Option<[Py<PyAny>; 3]>,
 }
 
 impl Surface {
@@ -25,16 +25,17 @@ impl Surface {
         Ok(Self {
             order: channel_order(object)?,
             pixel: object.call_method0("get_bytesize")?.extract()?,
-            getters: if is_plain { Some([method("get_size")?, method("get_pitch")?]) } else { None },
+            getters: is_plain.then_some([method("get_width")?, method("get_height")?, method("get_pitch")?]),
         })
     }
 
     /// The rows, if they can be read without a lock, which would take as long as a short sweep does.
     /// SDL takes the address from a surface that it has run-length encoded.
     pub fn unlocked_rows(&self, object: &Bound<PyAny>) -> Result<Option<Rows>> {
-        let (Some([get_size, get_pitch]), py) = (&self.getters, object.py()) else { return Ok(None) };
-        let size = Size::from(get_size.bind(py).call0()?.extract::<(i32, i32)>()?);
-        let stride = get_pitch.bind(py).call0()?.extract::<u32>()? as usize;
+        let (Some([width, height, pitch]), py) = (&self.getters, object.py()) else { return Ok(None) };
+        // The tuple of `get_size` could start the garbage collector, and so code that resizes the screen.
+        let ask = |method: &Py<PyAny>| method.bind(py).call0()?.extract::<i32>();
+        let (size, stride) = (Size::new(ask(width)?, ask(height)?), ask(pitch)? as usize);
         let first = std::ptr::with_exposed_provenance(object.getattr(intern!(py, "_pixels_address"))?.extract()?);
         let rows = Rows { first, size, order: self.order, stride, pixel: self.pixel };
         Ok((!first.is_null()).then_some(rows))
