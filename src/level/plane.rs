@@ -151,7 +151,7 @@ pub(super) fn climb<H: Ord + Copy>(mut at: Point, steps: i32, height: impl Fn(Po
     at
 }
 
-/// At most half a million pixels that stand for all of a picture.
+/// Up to about half a million pixels that stand for all of a picture.
 pub(super) fn samples(size: Size) -> impl Iterator<Item = Point> + Clone {
     sample_rows(size).flat_map(|(y, columns)| columns.map(move |x| Point::new(x, y)))
 }

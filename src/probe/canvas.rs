@@ -110,7 +110,11 @@ impl<'a> Probe<'a> {
     /// Moves `body` along `motion`, one pixel and one axis at a time, until a strip holds an obstacle.
     /// The pixels that it covers at the start never block it, so it may already have been drawn.
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Obstacle> {
-        let motion = body.reachable(motion.into());
+        self.sweep_by(body, body.reachable(motion.into()))
+    }
+
+    /// It is not generic, so its kernels are compiled once, and optimised even if the caller's crate is not.
+    fn sweep_by(&self, body: &Silhouette, motion: Point) -> Sweep<Obstacle> {
         let mut terrain =
             Surveyed { own: Some(body.placed()), harmless: left_behind(body, motion), ..Surveyed::new(self) };
         with_simd!(self.source.instructions(), simd => sweep(simd, &mut terrain, body, motion))
@@ -129,12 +133,16 @@ impl<'a> Probe<'a> {
 
     /// The obstacle pixels that `shape` covers, if there are any.
     pub fn overlap(&self, shape: impl Into<Shape>) -> Option<Overlap> {
-        let (shape, drawn) = (shape.into(), &mut None);
+        self.overlap_of(&shape.into())
+    }
+
+    fn overlap_of(&self, shape: &Shape) -> Option<Overlap> {
+        let drawn = &mut None;
         let area = shape.bounds().intersection(self.source.bounds());
-        if self.is_blank(&[area]) {
+        if self.is_surely_empty(&[area]) {
             return None;
         }
-        let covered = match &shape {
+        let covered = match shape {
             Shape::Silhouette(silhouette) => silhouette.placed(),
             _ => drawn.insert(shape.mask(area)).at(Point::ZERO),
         };
@@ -148,7 +156,7 @@ impl<'a> Probe<'a> {
 
     /// [`overlap`](Self::overlap) for each shape, on the current rayon pool.
     pub fn overlap_all(&self, shapes: &[Shape]) -> Vec<Option<Overlap>> {
-        parallel::map(shapes, |shape| self.overlap(shape.clone()))
+        parallel::map(shapes, |shape| self.overlap_of(shape))
     }
 
     /// The nearest obstacle on a ray.
@@ -168,11 +176,11 @@ impl<'a> Probe<'a> {
     /// True promises that `body` can go anywhere within the box of its `motion`.
     pub(super) fn has_room(&self, body: &Silhouette, motion: Point) -> bool {
         let area = body.placed().bounds().swept(motion);
-        self.source.bounds().encloses(area) && self.is_blank(&area.without(left_behind(body, motion)))
+        self.source.bounds().encloses(area) && self.is_surely_empty(&area.without(left_behind(body, motion)))
     }
 
     /// True promises that these areas, which are in bounds, hold no obstacle.
-    fn is_blank(&self, areas: &[Rect]) -> bool {
+    fn is_surely_empty(&self, areas: &[Rect]) -> bool {
         with_simd!(self.source.instructions(), simd => self.sieve.narrow_down(simd, self.source, areas).is_empty())
     }
 

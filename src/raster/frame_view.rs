@@ -121,7 +121,8 @@ impl<'a> FrameView<'a> {
         ensure!(stride >= row, "a row of {} pixels needs a stride of {row} bytes, not {stride}", size.width);
         let needed = stride as u128 * (size.height as u128 - 1) + row as u128;
         ensure!(bytes.len() as u128 >= needed, "{size} pixels need {needed} bytes, not {}", bytes.len());
-        Ok(Self { bytes, size, stride, order, instructions: InstructionSet::default() })
+        // A frame of one row may claim any stride, and stepping past that row must not overflow.
+        Ok(Self { bytes, size, stride: stride.min(bytes.len()), order, instructions: InstructionSet::default() })
     }
 
     /// The rectangle of all its pixels.

@@ -6,10 +6,10 @@ use crate::base::simd::*;
 
 /// How many vectors of a row are read together. Going down one column of vectors at a time costs twice as much.
 pub(super) const VECTORS: usize = 4;
-/// As many, where it is asked only whether any pixel matches.
+/// How many are read together where it is asked only whether any pixel matches.
 const WIDEST: usize = 6;
-/// The most pixels that are tested without asking which are a silhouette's own, so that a large one costs its outline.
-const PIXELS_UNASKED: i64 = 64 * 64;
+/// The most pixels for which that is asked first. Sifting skips a silhouette's own, so a large one costs its outline.
+const LARGEST_AREA: i64 = 64 * 64;
 
 /// For each column of a block of up to [`VECTORS`] vectors by a band, a bit for each row.
 pub(super) type Block<S> = [Lanes<S>; VECTORS];
@@ -25,7 +25,7 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// The bytes that a row needs if its last vector starts at this column. One of 3-byte pixels reads more than it uses.
+    /// The bytes that a row needs if its last vector starts at this column. A vector is loaded whole, even of 3-byte pixels.
     #[inline(always)]
     pub fn length<S: Simd>(last: usize, pixel: usize) -> usize {
         last * pixel + size_of::<u32>() * lanes::<S>() as usize
@@ -51,7 +51,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// The vector that starts at a `column` of a row whose pixels have so many bytes. A fourth that they lack means nothing.
+/// The vector that starts at a `column` of a row whose pixels have so many bytes. With three, the fourth means nothing.
 #[inline(always)]
 pub(super) fn load_pixels<S: Simd>(simd: S, row: &[u8], column: usize, pixel: usize) -> Lanes<S> {
     let bytes = S::u8s::from_slice(simd, &row[column * pixel..Rows::length::<S>(column, pixel)]);
@@ -121,7 +121,7 @@ impl<S: Simd, const PIXEL: usize, const ASKS_PAPER: bool> RangeTest<S, PIXEL, AS
     /// False promises that no pixel of an `area` in bounds matches.
     #[inline(always)]
     fn may_match(self, source: Source, mut area: Rect) -> bool {
-        if i64::from(area.right - area.left) * i64::from(area.bottom - area.top) > PIXELS_UNASKED {
+        if i64::from(area.right - area.left) * i64::from(area.bottom - area.top) > LARGEST_AREA {
             return true;
         }
         while area.top < area.bottom {

@@ -145,7 +145,7 @@ impl<'a> Storage<'a> {
             Memory::Borrowed(pixels) => (&**pixels, 0, self.size.height),
             Memory::Shared { bands, .. } => {
                 let first = top & -TILE_ROWS;
-                (cast_slice(&bands[top as usize / TILE_ROWS as usize]), first, first + TILE_ROWS)
+                (cast_slice(&bands[top as usize / TILE_ROWS as usize]), first, self.size.height.min(first + TILE_ROWS))
             }
         };
         (&pixels[(top - first) as usize * self.size.width as usize..], bottom)

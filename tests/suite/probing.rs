@@ -118,7 +118,7 @@ fn a_view_in_any_order_and_stride_is_probed_as_a_canvas_is() -> Result<()> {
         let (mut random, letters) = (Random::new(seed), format!("{order:?}").to_lowercase());
         let size = Size::new(random.int(1..200), random.int(1..120));
         let (mut canvas, mut palette) = terrain(&mut random, size);
-        // Many rules are sifted another way than few, and so are rows that are not whole words apart.
+        // Many rules are sifted another way than few.
         if seed % 3 == 0 {
             let many: Palette = (0..8).map(|n| Rule::Color(Color::rgb(255 - n, 255, 0))).collect();
             palette = if seed % 2 == 0 { many.with_paper(Color::hex(0xFEFF00)) } else { many };
@@ -142,6 +142,13 @@ fn a_view_in_any_order_and_stride_is_probed_as_a_canvas_is() -> Result<()> {
         assert_eq!(viewed.overlap(view.bounds()), drawn.overlap(view.bounds()), "{order:?}");
         assert!(FrameView::with_stride(&bytes[1..], size, order, stride).unwrap_err().to_string().contains("bytes"));
     }
+    Ok(())
+}
+
+#[test]
+fn a_view_of_one_row_may_have_any_stride() -> Result<()> {
+    let view = FrameView::with_stride(&[255; 256], (1, 1), ChannelOrder::Rgba, usize::MAX)?;
+    assert_eq!(view.probe(Color::WHITE).overlap(view.bounds()).map(|found| found.area), Some(1));
     Ok(())
 }
 
@@ -190,6 +197,21 @@ proptest! {
                     prop_assert!(sweep.hit.is_none_or(|hit| hit.color == canvas.pixel(hit.at)));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_slider_never_ends_on_an_obstacle_and_goes_all_the_way_unless_it_meets_one(seed: u64) {
+        let mut random = Random::new(seed);
+        let (canvas, palette) = terrain(&mut random, Size::new(260, 200));
+        let is_free = |body: &Silhouette| {
+            naive::pixels(body).all(|at| canvas.bounds().contains(at) && palette.classify(canvas.pixel(at)).is_none())
+        };
+        for (body, motion) in moves(&mut random, canvas.bounds(), 100).into_iter().filter(|(body, _)| is_free(body)) {
+            let motion = Point::new(motion.x / 6, motion.y / 6);
+            let mut slider = Slider::new(body.clone(), motion);
+            let slid = canvas.probe(palette.clone()).slide(&mut slider);
+            prop_assert!(is_free(&slider.body) && (slid.is_some() || slider.body.position() == body.position() + motion));
         }
     }
 

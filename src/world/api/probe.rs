@@ -80,7 +80,11 @@ impl<'a> WorldProbe<'a> {
 
     /// As [`Probe::sweep`](crate::Probe::sweep).
     pub fn sweep(&self, body: &Silhouette, motion: impl Into<Point>) -> Sweep<Thing> {
-        let motion = body.reachable(motion.into());
+        self.sweep_by(body, body.reachable(motion.into()))
+    }
+
+    /// It is not generic, so its kernels are compiled once, and optimised even if the caller's crate is not.
+    fn sweep_by(&self, body: &Silhouette, motion: Point) -> Sweep<Thing> {
         with_simd!(self.world.state.scenery.canvas.instructions, simd => sweep(simd, &mut Surveyed::new(self), body, motion))
     }
 

@@ -149,6 +149,7 @@ impl<'a, S: Simd> Lookahead<'a, S> {
             _ if Overlay::<S, 1>::fits(area) => self.find_way::<1>(index, &query),
             _ if Overlay::<S, 2>::fits(area) => self.find_way::<2>(index, &query),
             _ if Overlay::<S, 4>::fits(area) => self.find_way::<4>(index, &query),
+            // The narrowest vectors need more tiles to reach the width of the largest small mover.
             _ if lanes::<S>() == 4 && Overlay::<S, 8>::fits(area) => self.find_way::<8>(index, &query),
             _ => Way::Unknown,
         };

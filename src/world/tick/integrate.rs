@@ -4,7 +4,7 @@
 use super::reshape;
 use super::schedule::{Lists, Schedule};
 use crate::base::limits::limited;
-use crate::base::simd::{set_bits, with_simd};
+use crate::base::simd::{MAX_LANES, set_bits, with_simd};
 use crate::base::{Point, Vec2, parallel};
 use crate::probe::travel::{Travel, UNIT, units};
 use crate::shape::Pose;
@@ -81,8 +81,9 @@ impl Batch {
     /// The `first` slot is that of the first of `bodies`.
     #[inline(always)]
     fn set_off(&mut self, bodies: &[Body], in_flight: u64, first: u32, lists: &mut Lists) {
-        // The places start on a whole vector. What this makes of those that are not in flight is never read.
-        let places = in_flight.trailing_zeros() as usize & !7..BATCH - in_flight.leading_zeros() as usize;
+        // Only a loop that starts on a whole vector becomes vector code. What it makes of the other places is never read.
+        let places =
+            in_flight.trailing_zeros() as usize / MAX_LANES * MAX_LANES..BATCH - in_flight.leading_zeros() as usize;
         let stripes = lists.stripes();
         for place in places {
             let travel = set_off(self.starts[place], self.velocities[place]);
