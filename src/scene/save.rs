@@ -24,7 +24,7 @@ use crate::world::World;
 
 const ENVELOPE: Envelope = Envelope { kind: "game", format: 1 };
 
-/// The files follow it in this order, and then the world.
+/// The files follow it in this order, then any world to restart with, and then the world.
 #[derive(Serialize, Deserialize)]
 struct Header {
     first: String,
@@ -35,6 +35,8 @@ struct Header {
     tick_rate: f64,
     map: Option<MapFrame>,
     state: State,
+    #[serde(default)]
+    first_world_length: u64,
 }
 
 impl Scene {
@@ -48,6 +50,7 @@ impl Scene {
     pub fn to_bytes(&self) -> Vec<u8> {
         let script = &self.play.script;
         let name = |path: &PathBuf| path.to_string_lossy().replace('\\', "/");
+        let first_world = self.play.first_world.as_deref().map(World::to_bytes).unwrap_or_default();
         let header = Header {
             first: name(&script.scenes[0].name),
             files: script.sources.iter().map(|(path, bytes)| (name(path), bytes.len() as u64)).collect(),
@@ -56,11 +59,13 @@ impl Scene {
             tick_rate: self.tick_rate,
             map: self.map,
             state: self.play.state.clone(),
+            first_world_length: first_world.len() as u64,
         };
         let mut bytes = Vec::new();
         let written = ENVELOPE.write(&mut bytes, |mut stream| {
             rmp_serde::encode::write_named(&mut stream, &header).map_err(std::io::Error::other)?;
             script.sources.values().try_for_each(|bytes| stream.write_all(bytes))?;
+            stream.write_all(&first_world)?;
             stream.write_all(&self.world.to_bytes())
         });
         written.expect("writing to memory cannot fail");
@@ -85,12 +90,13 @@ impl Scene {
 
 fn read(mut stream: &mut dyn Read) -> Result<Scene> {
     let header: Header = rmp_serde::from_read(&mut stream).map_err(Error::other)?;
-    let (mut sources, mut world) = (Bundle::new(), Vec::new());
+    let (mut sources, mut first_world, mut world) = (Bundle::new(), Vec::new(), Vec::new());
     for (name, length) in header.files {
         let mut bytes = Vec::new();
         (&mut stream).take(length).read_to_end(&mut bytes)?;
         sources.insert(name.into(), bytes.into());
     }
+    (&mut stream).take(header.first_world_length).read_to_end(&mut first_world)?;
     stream.read_to_end(&mut world)?;
 
     let (name, mut random) = (PathBuf::from(header.first), header.random_at_load);
@@ -106,6 +112,7 @@ fn read(mut stream: &mut dyn Read) -> Result<Scene> {
     check(&header.state, &play.script)?;
     limits::check_tick_rate(header.tick_rate)?;
     play.state = header.state;
+    play.first_world = (!first_world.is_empty()).then(|| World::from_bytes(&first_world).map(Arc::new)).transpose()?;
     let (world, tick_rate, map) = (World::from_bytes(&world)?, header.tick_rate, header.map);
     Ok(Scene { world, tick_rate, files: Vec::new(), assumptions: Vec::new(), map, play })
 }

@@ -61,6 +61,25 @@ fn a_game_that_is_saved_and_loaded_goes_on_as_if_it_never_stopped() -> Result<()
 }
 
 #[test]
+fn a_restart_keeps_what_a_program_added_before_the_first_tick_also_after_a_save() -> Result<()> {
+    let mut scene =
+        load("size = [50, 50]\n[materials]\nrock = 'red'\n[[rule]]\nwhen = { after = 5 }\ndo = { restart = true }")?;
+    scene.world.paint(Rect::new((0, 40), (50, 10)), Color::RED);
+    scene.world.spawn(Mover::new(Rect::new((0, 0), (2, 2))).velocity((1, 0)))?;
+    let (built, mut run) = (scene.world.fingerprint(), Run::start(0, |_| Ok(scene.clone()))?);
+    run.wait(3)?;
+    run.game_mut().world.carve(Rect::new((0, 40), (9, 9)));
+    let loaded = Run::start(0, |_| Scene::from_bytes(&run.game().to_bytes()))?;
+    for mut run in [run, loaded] {
+        for ticks in [3, 6] {
+            run.wait(ticks)?;
+            assert_eq!(run.game().world.fingerprint(), built);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_save_without_rules_loads_too_and_a_damaged_one_is_refused_by_name() -> Result<()> {
     let (sandbox, scene) = (Sandbox::new(), open(in_project("assets/wall.toml"))?);
     scene.save(sandbox.path("wall.save"))?;

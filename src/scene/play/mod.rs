@@ -90,6 +90,8 @@ pub(super) struct Caption {
 pub(crate) struct Play {
     pub(super) script: Arc<Script>,
     pub(super) state: State,
+    /// The first scene's world as its first tick found it, with whatever a program had added to the file's by then.
+    pub(super) first_world: Option<Arc<World>>,
     /// No timer is due before this tick.
     next_timer: u64,
     /// The world's revision when the rules about what is left last became due.
@@ -117,7 +119,7 @@ impl Play {
         let [declared, holding, due] = Default::default();
         let state =
             State { scene: 0, counters, declared, random, holding, due, next: None, ending: None, caption: None };
-        let mut play = Self { script, state, next_timer: 0, revision: None, fired: Vec::new() };
+        let mut play = Self { script, state, first_world: None, next_timer: 0, revision: None, fired: Vec::new() };
         play.enter(0);
         play
     }
@@ -259,7 +261,8 @@ impl Scene {
         }
         match state.next.take() {
             Some(Next::Restart) => {
-                self.play = Play::new(script.clone(), state.random.clone());
+                let fresh = Play::new(script.clone(), state.random.clone());
+                self.play = Play { first_world: self.play.first_world.take(), ..fresh };
                 self.enter(0);
             }
             Some(Next::Scene(scene)) => self.enter(scene),
@@ -269,6 +272,9 @@ impl Scene {
                     caption.ticks_left = caption.ticks_left.saturating_sub(1);
                     caption.ticks_left == 0
                 });
+                if state.scene == 0 && self.world.ticks() == 0 && file.start.is_some() {
+                    self.play.first_world.get_or_insert_with(|| Arc::new(self.world.clone()));
+                }
                 controls::steer(&mut self.world, &file.controls, input)?;
                 self.world.tick();
                 self.play.run_rules(&mut self.world, input, &mut cues)?;
@@ -281,7 +287,8 @@ impl Scene {
         self.play.enter(scene);
         let file = self.play.file();
         (self.tick_rate, self.map) = (file.tick_rate, file.map);
-        file.start.iter().for_each(|start| self.world = start.clone());
+        let start = self.play.first_world.as_deref().filter(|_| scene == 0).or(file.start.as_ref());
+        start.into_iter().for_each(|start| self.world = start.clone());
     }
 
     /// After a reload, goes to the scene that the game was in `before`, with its counters, unless it had ended.
@@ -289,6 +296,8 @@ impl Scene {
     pub(crate) fn carry_over(&mut self, before: &Self) -> bool {
         let scene = self.play.script.scenes.iter().position(|file| file.name == before.play.file().name);
         let Some(scene) = scene.filter(|_| before.ending().is_none()) else { return false };
+        // A restart goes back to the file, and not to where the player was at the reload.
+        self.play.first_world = self.play.script.scenes[0].start.clone().map(Arc::new);
         if scene != self.play.state.scene {
             self.enter(scene);
         }
