@@ -71,6 +71,9 @@ impl<const N: usize> FromPyObject<'_, '_> for Numbers<N> {
                     };
                 }
             }
+            _ if value.len().is_ok_and(|length| length != N) => {
+                return Err(Error::new_err(format!("expected {N} numbers, not {}", value.repr()?)));
+            }
             _ => numbers = value.extract::<[f32; N]>()?,
         }
         if numbers.iter().all(|number| number.is_finite()) {

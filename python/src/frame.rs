@@ -1,13 +1,11 @@
 //! The pixels of a pygame surface or a NumPy array, read where they lie.
 
-use std::path::PathBuf;
-
-use pixelprobe::{ChannelOrder, Color, FrameView, Size, Sprite};
+use pixelprobe::{ChannelOrder, Color, FrameView, Size};
 use pyo3::buffer::PyUntypedBuffer;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyString;
 
 use crate::convert::{self, Result, refuse};
 use crate::surface::Surface;
@@ -78,37 +76,11 @@ impl Frame {
         Ok(result)
     }
 
-    /// Makes a picture file of each surface or array under these `names`, and puts the file's name in its place.
-    pub fn take_pictures(keys: &Bound<PyDict>, names: &[&str]) -> Result<Vec<(String, Vec<u8>)>> {
-        let mut files = Vec::new();
-        for name in names {
-            let value = keys.get_item(name)?.filter(|value| !value.is_none() && value.extract::<PathBuf>().is_err());
-            if let Some(picture) = value {
-                let file = format!("{name}.png");
-                keys.set_item(name, &file)?;
-                files.push((file, Self::new(&picture, "rgb")?.to_png(keys.py())?));
-            }
-        }
-        Ok(files)
-    }
-
-    fn to_png(&self, py: Python) -> Result<Vec<u8>> {
-        let (sprite, mut file) = (self.to_sprite(py)?, std::io::Cursor::new(Vec::new()));
-        let pixel = |x: u32, y: u32| image::Rgba(sprite.pixel((x as i32, y as i32)).into());
-        let picture = image::RgbaImage::from_fn(sprite.size().width as u32, sprite.size().height as u32, pixel);
-        picture.write_to(&mut file, image::ImageFormat::Png).map_err(pixelprobe::Error::from)?;
-        Ok(file.into_inner())
-    }
-
-    /// A copy, in which a surface's colour key is transparent.
-    pub fn to_sprite(&self, py: Python) -> Result<Sprite> {
-        let key: Option<convert::Color> = match self.layout {
-            Layout::Surface(..) => self.object.bind(py).call_method0("get_colorkey")?.extract()?,
-            Layout::Array { .. } => None,
-        };
-        let is_key = |pixel: Color| key.is_some_and(|key| key.0.with_alpha(255) == pixel.with_alpha(255));
-        let shown = |pixel| if is_key(pixel) { Color::TRANSPARENT } else { pixel };
-        Ok(self.read(py, |view| Sprite::from_fn(view.bounds().size(), |at| shown(view.pixel(at))))??)
+    /// A surface's colour key.
+    pub fn key(&self, py: Python) -> Result<Option<Color>> {
+        let Layout::Surface(..) = self.layout else { return Ok(None) };
+        let key: Option<convert::Color> = self.object.bind(py).call_method0("get_colorkey")?.extract()?;
+        Ok(key.map(|key| key.0.with_alpha(255)))
     }
 }
 

@@ -8,6 +8,7 @@ mod convert;
 mod event;
 mod frame;
 mod mover;
+mod picture;
 mod probe;
 #[path = "../../src/program.rs"]
 mod program;

@@ -2,12 +2,14 @@
 
 use pixelprobe as pp;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyList, PyTuple};
+use pyo3::types::{PyList, PyTuple};
 
 use crate::convert::{self, Color, Numbers, Pair, Result, refuse, rgba, vector, xy};
 use crate::frame::Frame;
+use crate::picture;
 
-/// The pixels of something that moves: those of a picture that are at least half opaque, or of a `pygame.Mask`.
+/// The pixels of something that moves: those of a picture that are at least half opaque, or of a `pygame.Mask`
+/// or an array of booleans.
 ///
 /// A position is that of the picture's top left corner, as for `blit`.
 #[pyclass(frozen, module = "pixelprobe")]
@@ -17,10 +19,7 @@ pub struct Body(pp::Silhouette);
 impl Body {
     #[new]
     fn new(picture: &Bound<PyAny>) -> Result<Self> {
-        let clear = [("unsetcolor", (0, 0, 0, 0))].into_py_dict(picture.py())?;
-        let from_mask = picture.getattr_opt("to_surface")?.map(|method| method.call((), Some(&clear))).transpose()?;
-        let sprite = Frame::new(from_mask.as_ref().unwrap_or(picture), "rgb")?.to_sprite(picture.py())?;
-        Ok(Self(pp::Silhouette::new(sprite.at((0, 0)))?))
+        Ok(Self(pp::Silhouette::new(picture::to_sprite(picture)?.at((0, 0)))?))
     }
 
     /// A filled box.
@@ -136,8 +135,9 @@ impl Slider {
 
 /// Looks for obstacle colours in a `pygame.Surface` or a NumPy array, as it is at each call and with no copy.
 ///
-/// `colors` is a colour or a list of them. `"any"` is every colour but `background`. With `edge`, the frame's edge
-/// blocks too. An array is uint8 and (height, width, 3 or 4), and `order="bgr"` reads one from OpenCV.
+/// `colors` is a colour or a list of them. `"any"` is every colour but `background`, which is a surface's colour key
+/// unless it is given. With `edge`, the frame's edge stops sweeps, slides and rays too.
+/// An array is uint8 and (height, width, 3 or 4), and `order="bgr"` reads one from OpenCV.
 #[pyclass(frozen, module = "pixelprobe")]
 pub struct Probe {
     frame: Frame,
@@ -166,14 +166,18 @@ impl Probe {
         edge: bool,
         order: &str,
     ) -> Result<Self> {
-        let frame = Frame::new(frame, order)?;
+        let (py, frame) = (frame.py(), Frame::new(frame, order)?);
         let is_sequence = colors.is_instance_of::<PyList>() || colors.is_instance_of::<PyTuple>();
         let is_several = is_sequence && colors.get_item(0).map_or(true, |first| first.extract::<f64>().is_err());
         let colors = if is_several { colors.extract()? } else { vec![colors.clone()] };
         let rules = colors.iter().map(|color| convert::rule(&frame.own_color(color), tolerance));
-        let paper = background.map(|color| frame.own_color(color).extract::<Color>()).transpose()?;
-        let palette =
-            paper.into_iter().fold(rules.collect::<PyResult<pp::Palette>>()?, |all, paper| all.with_paper(paper.0));
+        let rules = rules.collect::<PyResult<Vec<_>>>()?;
+        let is_unnamed = |key: &pp::Color| rules.iter().all(|rule| rule.color() != Some(*key));
+        let paper = match background {
+            Some(color) => Some(frame.own_color(color).extract::<Color>()?.0),
+            None => frame.key(py)?.filter(is_unnamed),
+        };
+        let palette = paper.into_iter().fold(rules.into_iter().collect(), pp::Palette::with_paper);
         Ok(Self { frame, palette, has_edge: edge })
     }
 

@@ -11,12 +11,11 @@ use pyo3::types::{IntoPyDict, PyDict, PyString, PyType};
 
 use crate::convert::{self, Color, Numbers, Pair, Reduced, Result, refuse, vector};
 use crate::event::Event;
-use crate::frame::Frame;
 use crate::mover::Mover;
 use crate::scan::{Scan, Table, rows};
 use crate::threads::detached;
 use crate::window::Tick;
-use crate::{builtin, program};
+use crate::{builtin, picture, program};
 
 /// For how long ticks run between two looks for Ctrl-C.
 const SLICE: Duration = Duration::from_millis(50);
@@ -24,7 +23,7 @@ const SLICE: Duration = Duration::from_millis(50);
 /// Scenery, movers, rules and counters. It can be copied and pickled.
 ///
 /// The keyword arguments are the keys of a scene file, such as `gravity`, `materials`, `counters` and `rule`.
-/// A `level`, `art` or `backdrop` may be a surface or an array, which is copied.
+/// A `level`, `art`, `backdrop` or `sprite` may be a surface or an array, which is copied.
 #[pyclass(module = "pixelprobe")]
 #[derive(Clone)]
 pub struct World {
@@ -112,7 +111,8 @@ impl World {
     fn new(py: Python, size: Option<&Bound<PyAny>>, seed: u64, keys: Option<&Bound<PyDict>>) -> Result<Self> {
         let keys = keys.cloned().unwrap_or_else(|| PyDict::new(py));
         keys.set_item("size", size)?;
-        let pictures = Frame::take_pictures(&keys, &["level", "art", "backdrop"])?;
+        let mut pictures = Vec::new();
+        let keys = picture::with_files(&keys, &mut pictures)?;
         let source = convert::scene(convert::table(&keys, 0)?);
         let source = pictures.into_iter().fold(source, |source, (name, file)| source.with_file(name, file));
         detached(py, || Self::start(seed, |random| builtin::start(None, &source, random)))
@@ -443,7 +443,8 @@ impl World {
 
 impl World {
     fn add_movers(this: &Bound<Self>, keys: Bound<PyDict>) -> Result<Vec<Mover>> {
-        let pictures = Frame::take_pictures(&keys, &["sprite"])?;
+        let mut pictures = Vec::new();
+        let keys = picture::with_files(&keys, &mut pictures)?;
         let source = convert::scene([("mover".into(), vec![convert::table(&keys, 0)?].into())].into_iter().collect());
         let source = pictures.into_iter().fold(source, |source, (name, file)| source.with_file(name, file));
         let ids = {

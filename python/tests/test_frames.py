@@ -84,6 +84,25 @@ def test_arrays_are_read_in_place_in_each_layout():
     assert probe.cast((5, 3), math.pi / 2, reach=10) is None
 
 
+def test_a_colour_key_is_empty_unless_it_is_named():
+    level = pygame.Surface((99, 20))
+    level.fill("magenta")
+    level.fill(GOLD, (50, 0, 1, 20))
+    level.set_colorkey("magenta")
+    assert [pp.Probe(level, colors).cast((5, 5), 0).distance for colors in ("any", "magenta")] == [45, 0]
+
+
+def test_a_body_is_made_of_a_flipped_array_or_of_booleans():
+    solid, level = np.tri(4, dtype=bool), np.zeros((9, 30, 3), np.uint8)
+    level[0, 20] = GOLD
+    rgba = np.dstack([solid] * 4) * np.uint8(255)
+    stops = [
+        pp.Probe(level, GOLD).sweep(pp.Body(picture), (0, 0), (25, 0)).position[0]
+        for picture in (solid, rgba, solid.T, rgba[:, ::-1])
+    ]
+    assert stops == [19, 19, 16, 16]
+
+
 def test_a_slider_keeps_the_speed_that_is_along_a_slope():
     level = pygame.Surface((400, 400))
     pygame.draw.line(level, GOLD, (0, 100), (399, 300), 3)

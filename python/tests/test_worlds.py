@@ -69,6 +69,14 @@ def test_keys_rules_and_counters():
     assert [event.text for event in world.tick()] == ["5 taps"] == [world.ending]
 
 
+def test_arrays_are_sprites_within_draws_and_movers_too():
+    post, box = np.full((20, 1, 3), (255, 0, 0), np.uint8), np.full((2, 3, 3), 200, np.uint8)
+    movers = [{"name": "box", "sprite": box, "at": (0, 5), "velocity": (90, 0)}]
+    world = pp.World((99, 20), materials={"post": "red"}, draw={"sprite": post, "at": (50, 0)}, mover=movers)
+    assert [event.other for event in world.tick()] == ["post"]
+    assert world.mover("box").rect == (47, 5, 3, 2) and movers[0]["sprite"] is box
+
+
 def advanced(world):
     world.advance(5)
     return world.fingerprint, world.scan(np.full((40, 3), 5)).sum()
@@ -100,7 +108,8 @@ def test_copies_pickles_saves_and_processes_go_on_alike(tmp_path):
         (lambda world: world.scan([[1, 1, math.inf]]), "not finite"),
         (lambda world: world.scan([[1, 1, 0]], beams=10**12), "beams"),
         (lambda world: world.scan([[1, 1, 0]], reach=-1), "reach"),
-        (lambda world: world.tick(["Spcae"]), "Spcae"),
+        (lambda world: world.tick(["Spcae"]), "Spcae.*Space"),
+        (lambda world: world.material_at((1, 2, 3, 4)), "expected 2 numbers"),
         (lambda world: world.spawn(rect=(0, 0, 1, 1), velocty=(1, 0)), "velocity"),
         (lambda world: world.spawn(rect=(0, 0, 1, 1), on={"wal": "stop"}), "wall"),
         (lambda world: world.spawn(rect=(0, 0, 1, 1), name="box"), "box"),

@@ -32,9 +32,10 @@ impl std::str::FromStr for Key {
     /// Reads the name that `Debug` writes, in any letter case.
     fn from_str(name: &str) -> crate::base::Result<Self> {
         let known = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        known
-            .map(|&(_, key)| key)
-            .ok_or_else(|| crate::base::Error::Invalid(format!("there is no key called {name:?}")))
+        known.map(|&(_, key)| key).ok_or_else(|| {
+            let names: Vec<&str> = Self::NAMES.iter().map(|&(name, _)| name).collect();
+            crate::base::Error::Invalid(format!("there is no key called {name:?}; the keys are {}", names.join(", ")))
+        })
     }
 }
 
