@@ -22,9 +22,10 @@ impl Surface {
         let is_plain = object.get_type().is(object.py().import("pygame")?.getattr("Surface")?)
             && object.call_method0("get_parent")?.is_none();
         let method = |name| object.getattr(name).map(Bound::unbind);
+        let bytes = object.call_method0("get_bytesize")?.extract()?;
         Ok(Self {
-            order: channel_order(object)?,
-            pixel: object.call_method0("get_bytesize")?.extract()?,
+            order: channel_order(object, bytes)?,
+            pixel: bytes as usize,
             getters: is_plain.then_some([method("get_width")?, method("get_height")?, method("get_pitch")?]),
         })
     }
@@ -53,9 +54,8 @@ impl Surface {
     }
 }
 
-fn channel_order(surface: &Bound<PyAny>) -> Result<ChannelOrder> {
+fn channel_order(surface: &Bound<PyAny>, bytes: u32) -> Result<ChannelOrder> {
     use ChannelOrder::*;
-    let bytes: u32 = surface.call_method0("get_bytesize")?.extract()?;
     let masks: [i64; 4] = surface.call_method0("get_masks")?.extract()?;
     let place = |mask: i64| {
         let index = (0..bytes).find(|index| mask as u32 == 255 << (8 * index))?;
