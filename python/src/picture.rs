@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use pixelprobe::{Color, Sprite};
+use pixelprobe::{Color, SceneSource, Sprite};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyDict, PyList};
 
-use crate::convert::Result;
+use crate::convert::{self, Result};
 use crate::frame::Frame;
 
 /// The names and bytes of picture files.
-pub type Files = Vec<(String, Vec<u8>)>;
+type Files = Vec<(String, Vec<u8>)>;
 
 /// A copy. A surface's colour key is transparent, and so is what a `pygame.Mask` or an array of booleans leaves out.
 pub fn to_sprite(picture: &Bound<PyAny>) -> Result<Sprite> {
@@ -34,21 +34,31 @@ pub fn to_sprite(picture: &Bound<PyAny>) -> Result<Sprite> {
     Ok(frame.read(py, |view| Sprite::from_fn(view.bounds().size(), |at| shown(view.pixel(at))))??)
 }
 
-/// The keys of a scene, or of a mover, with the name of a new file in place of each picture that is not one yet.
-pub fn with_files<'py>(keys: &Bound<'py, PyDict>, files: &mut Files) -> Result<Bound<'py, PyDict>> {
-    let keys = with_own_files(keys, files)?;
+/// A scene with these keys, in which each picture that is no file's name has become a file of its own.
+pub fn scene(keys: &Bound<PyDict>) -> Result<SceneSource> {
+    let mut files = Files::new();
+    let keys = with_files(keys, &["level", "art", "backdrop"], &mut files)?;
     for name in ["draw", "mover"] {
-        let Some(value) = keys.get_item(name)?.filter(|value| !value.is_none()) else { continue };
-        let tables = value.cast::<PyDict>().map_or_else(|_| value.extract(), |one| Ok(vec![one.clone()]))?;
-        let tables = tables.iter().map(|table| with_own_files(table, files)).collect::<Result<Vec<_>>>()?;
-        keys.set_item(name, tables)?;
+        let Some(value) = keys.get_item(name)? else { continue };
+        // Whatever is no table is left for the scene to refuse by name.
+        let list = if value.is_instance_of::<PyDict>() { PyList::new(keys.py(), [value])?.into_any() } else { value };
+        let Ok(items) = list.try_iter() else { continue };
+        let mut items = items.collect::<PyResult<Vec<_>>>()?;
+        for item in &mut items {
+            if let Ok(table) = item.cast::<PyDict>() {
+                *item = with_files(table, &["sprite"], &mut files)?.into_any();
+            }
+        }
+        keys.set_item(name, items)?;
     }
-    Ok(keys)
+    let source = convert::scene(convert::table(&keys, 0)?);
+    Ok(files.into_iter().fold(source, |source, (name, file)| source.with_file(name, file)))
 }
 
-fn with_own_files<'py>(keys: &Bound<'py, PyDict>, files: &mut Files) -> Result<Bound<'py, PyDict>> {
+/// A copy of one table, with the name of a new file in place of each such picture under these `names`.
+fn with_files<'py>(keys: &Bound<'py, PyDict>, names: &[&str], files: &mut Files) -> Result<Bound<'py, PyDict>> {
     let keys = keys.copy()?;
-    for name in ["level", "art", "backdrop", "sprite"] {
+    for name in names {
         if let Some(picture) =
             keys.get_item(name)?.filter(|value| !value.is_none() && value.extract::<PathBuf>().is_err())
         {

@@ -111,10 +111,7 @@ impl World {
     fn new(py: Python, size: Option<&Bound<PyAny>>, seed: u64, keys: Option<&Bound<PyDict>>) -> Result<Self> {
         let keys = keys.cloned().unwrap_or_else(|| PyDict::new(py));
         keys.set_item("size", size)?;
-        let mut pictures = Vec::new();
-        let keys = picture::with_files(&keys, &mut pictures)?;
-        let source = convert::scene(convert::table(&keys, 0)?);
-        let source = pictures.into_iter().fold(source, |source, (name, file)| source.with_file(name, file));
+        let source = picture::scene(&keys)?;
         detached(py, || Self::start(seed, |random| builtin::start(None, &source, random)))
     }
 
@@ -443,10 +440,7 @@ impl World {
 
 impl World {
     fn add_movers(this: &Bound<Self>, keys: Bound<PyDict>) -> Result<Vec<Mover>> {
-        let mut pictures = Vec::new();
-        let keys = picture::with_files(&keys, &mut pictures)?;
-        let source = convert::scene([("mover".into(), vec![convert::table(&keys, 0)?].into())].into_iter().collect());
-        let source = pictures.into_iter().fold(source, |source, (name, file)| source.with_file(name, file));
+        let source = picture::scene(&[("mover", [keys])].into_py_dict(this.py())?)?;
         let ids = {
             let Self { run, random, .. } = &mut *this.try_borrow_mut().map_err(PyErr::from)?;
             let world = run.game_mut().world_mut().expect("every scene lets its world be changed");

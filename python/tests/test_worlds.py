@@ -77,6 +77,19 @@ def test_arrays_are_sprites_within_draws_and_movers_too():
     assert world.mover("box").rect == (47, 5, 3, 2) and movers[0]["sprite"] is box
 
 
+def test_movers_may_come_from_any_iterable_and_one_that_is_no_table_is_refused():
+    world = pp.World((99, 20), mover=({"rect": (x, 0, 2, 2)} for x in (0, 10, 20)))
+    assert world.positions[:, 0].tolist() == [0, 10, 20]
+    with pytest.raises(pp.Error, match="integer"):
+        pp.World((99, 20), mover=[7])
+
+
+def test_the_art_of_a_draw_is_a_switch_and_no_picture():
+    posts = [{"rect": (x, 0, 1, 9), "color": "red", "art": x == 2} for x in (2, 5)]
+    world = pp.World((9, 9), materials={"post": "red"}, draw=posts)
+    assert [world.material_at((x, 4)) for x in (2, 5)] == [None, "post"]
+
+
 def advanced(world):
     world.advance(5)
     return world.fingerprint, world.scan(np.full((40, 3), 5)).sum()
