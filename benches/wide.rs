@@ -77,6 +77,17 @@ const ROWS: &[Row] = &[
         launch(&mut world, ball(1.0).on(Target::Movers, Response::Pass), 10, 5000.0);
         ticks(world)
     }),
+    ("explode for 20 ticks: balls born on one spot", 1_500, |count| {
+        let (mut world, mut random) = (World::new(FRAME).unwrap(), Random::new(1));
+        for _ in 0..count {
+            let velocity = Vec2::from_degrees(random.float(0.0..360.0)) * random.float(0.5..3.0);
+            world.spawn(ball(3.0).at((960, 540)).velocity(velocity)).unwrap();
+        }
+        job(move || {
+            let mut world = world.clone();
+            (0..20).for_each(|_| world.tick());
+        })
+    }),
     ("tick: a scene's rules, of which none fires", 100, |count| {
         let rule =
             |n| format!("[[rule]]\nwhen = {{ mover = 'ball', hit = 'wall' }}\ndo = {{ add = {{ score = {n} }} }}\n");

@@ -47,13 +47,14 @@ pub(super) fn to_mover(body: &Body, other: &Body, side: Side) -> Response {
     }
 }
 
-/// What becomes of a mover's `own` response to another where one of them is a ledge, a platform or a walker.
+/// What becomes of a mover's `own` response to another where one of them is a ledge, a platform, a walker or in a burst.
 #[inline(never)]
 fn excepted(body: &Body, other: &Body, side: Side, own: Response) -> Response {
     let lets_by = |ledge: &Body, mover: &Body, side| {
         ledge.kind.one_way.is_some_and(|blocked| side != blocked || drops_through(mover, blocked))
     };
-    if lets_by(other, body, side) || lets_by(body, other, side.opposite()) {
+    if lets_by(other, body, side) || lets_by(body, other, side.opposite()) || body.kind.is_mutually_ignored(&other.kind)
+    {
         return Response::Ignore;
     }
     // A platform goes through whatever would go through it.

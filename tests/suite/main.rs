@@ -3,6 +3,7 @@
 mod architecture;
 mod bad_input;
 mod built_in;
+mod bursts;
 mod cases;
 mod changes;
 mod checking;

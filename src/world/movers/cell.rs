@@ -140,17 +140,23 @@ impl<'a> CellQuery<'a> {
 
     /// Visits the slot of each box that meets the area, other than that of `except`.
     #[inline(always)]
-    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, mut visit: impl FnMut(usize)) {
+    pub fn each<S: Simd>(&self, simd: S, except: Option<&Body>, visit: impl FnMut(usize)) {
+        self.any(simd, except, never_found(visit));
+    }
+
+    /// As [`Self::each`], until a slot `is_found`.
+    #[inline(always)]
+    pub fn any<S: Simd>(&self, simd: S, except: Option<&Body>, mut is_found: impl FnMut(usize) -> bool) -> bool {
         let (mut query, mut further) = (self, None);
         loop {
             for bit in set_bits(query.boxes()) {
                 let slot = query.buckets[bit as usize / MAX_LANES % 4].slots[bit as usize % MAX_LANES];
-                if except.is_none_or(|body| body.id.slot != slot) {
-                    visit(slot as usize);
+                if except.is_none_or(|body| body.id.slot != slot) && is_found(slot as usize) {
+                    return true;
                 }
             }
             if !query.has_links() {
-                return;
+                return false;
             }
             cold_path();
             let next = query.along_links(simd);
@@ -184,6 +190,16 @@ impl<'a> CellQuery<'a> {
             *bucket = select_unpredictable(bucket.next() == 0, &Bucket::EMPTY, next);
         }
         self.tested(simd)
+    }
+}
+
+/// Makes a search visit every slot.
+#[inline(always)]
+pub(super) fn never_found(mut visit: impl FnMut(usize)) -> impl FnMut(usize) -> bool {
+    #[inline(always)]
+    move |slot| {
+        visit(slot);
+        false
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::body::Body;
-use super::cell::{CELL, CellQuery, Nudge, QueryKey, Row};
+use super::cell::{CELL, CellQuery, Nudge, QueryKey, Row, never_found};
 use super::kind::Kind;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Size};
@@ -223,11 +223,21 @@ impl<'a> Lookup<'a> {
     /// Visits, once each, the slot of every mover whose box meets `area` within the world, and perhaps a few
     /// near it. A `seeker` is left out, and so may those be that it ignores and that ignore it.
     #[inline(always)]
-    pub fn each<S: Simd>(self, simd: S, area: Rect, seeker: Option<&Body>, mut visit: impl FnMut(usize)) {
-        self.each_in_level(simd, area, seeker, &mut visit);
-        if self.has_other_levels() {
-            self.each_in_other_levels(simd, area, seeker, &mut visit);
-        }
+    pub fn each<S: Simd>(self, simd: S, area: Rect, seeker: Option<&Body>, visit: impl FnMut(usize)) {
+        self.any(simd, area, seeker, never_found(visit));
+    }
+
+    /// As [`Self::each`], until a slot `is_found`.
+    #[inline(always)]
+    pub fn any<S: Simd>(
+        self,
+        simd: S,
+        area: Rect,
+        seeker: Option<&Body>,
+        mut is_found: impl FnMut(usize) -> bool,
+    ) -> bool {
+        self.any_in_level(simd, area, seeker, &mut is_found)
+            || self.has_other_levels() && self.any_in_other_levels(simd, area, seeker, &mut is_found)
     }
 
     #[inline(always)]
@@ -235,20 +245,23 @@ impl<'a> Lookup<'a> {
         !self.others.is_empty()
     }
 
-    /// As [`Self::each`], without the finest level.
+    /// As [`Self::any`], without the finest level.
     #[inline(always)]
-    pub fn each_in_other_levels<S: Simd>(
+    pub fn any_in_other_levels<S: Simd>(
         self,
         simd: S,
         area: Rect,
         seeker: Option<&Body>,
-        visit: &mut impl FnMut(usize),
-    ) {
+        is_found: &mut impl FnMut(usize) -> bool,
+    ) -> bool {
         for Level { scale, rows, reserved_for } in self.others {
-            if !reserved_for.as_ref().zip(seeker).is_some_and(|(kind, seeker)| kind.is_mutually_ignored(&seeker.kind)) {
-                Self { scale, rows, first: 0, others: &[] }.each_in_level(simd, area, seeker, visit);
+            let is_ignored =
+                reserved_for.as_ref().zip(seeker).is_some_and(|(kind, seeker)| kind.is_mutually_ignored(&seeker.kind));
+            if !is_ignored && (Self { scale, rows, first: 0, others: &[] }).any_in_level(simd, area, seeker, is_found) {
+                return true;
             }
         }
+        false
     }
 
     /// Where to look for the small movers that meet an `area`, if it is in the world and four cells hold them all.
@@ -265,26 +278,36 @@ impl<'a> Lookup<'a> {
     }
 
     #[inline(always)]
-    fn each_in_level<S: Simd>(self, simd: S, area: Rect, except: Option<&Body>, visit: &mut impl FnMut(usize)) {
-        let Some(units) = self.scale.units(area).filter(|_| self.scale.largest.width > 0) else { return };
+    fn any_in_level<S: Simd>(
+        self,
+        simd: S,
+        area: Rect,
+        except: Option<&Body>,
+        is_found: &mut impl FnMut(usize) -> bool,
+    ) -> bool {
+        let Some(units) = self.scale.units(area).filter(|_| self.scale.largest.width > 0) else { return false };
         let first = self.first_cell(units);
         let Point { mut x, mut y } = first;
         while y < units.bottom {
             let cells = Rect { left: x, top: y, right: x + 2 * CELL + 1, bottom: y + 2 * CELL + 1 };
             let query = self.query(simd, QueryKey::new(cells.position(), units.intersection(cells)));
             let query = query.expect("a stripe's section holds all that its movers can reach");
-            except.map_or(query, |body| query.without(body)).each(
+            let has_found = except.map_or(query, |body| query.without(body)).any(
                 simd,
                 except,
                 #[inline(always)]
                 #[expect(clippy::redundant_closure, reason = "a reference to it is not inlined")]
-                |slot| visit(slot),
+                |slot| is_found(slot),
             );
+            if has_found {
+                return true;
+            }
             x += 2 * CELL;
             if x >= units.right {
                 (x, y) = (first.x, y + 2 * CELL);
             }
         }
+        false
     }
 
     /// The top left of the first cell from which a box can reach `units`.

@@ -60,6 +60,9 @@ pub(crate) struct Kind {
     pub name: Option<String>,
     /// Whether many share the name, so that each needs a number after it.
     pub numbered: bool,
+    /// Whether it is one of many that were put on one spot, and has yet to get clear of the others.
+    #[cfg_attr(feature = "save", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub is_in_burst: bool,
 
     #[cfg_attr(feature = "save", serde(skip))]
     pub traits: Traits,
@@ -108,6 +111,7 @@ impl Kind {
             frames,
             name: None,
             numbered: false,
+            is_in_burst: false,
             traits: Traits::default(),
         }
     }
@@ -124,7 +128,7 @@ impl Kind {
             ignores_own_kind,
             swarms: ignores_own_kind && !pushes && !self.watch && self.trail.is_none(),
             pushes,
-            has_exceptions: self.one_way.is_some() || self.platform || self.walk.is_some(),
+            has_exceptions: self.one_way.is_some() || self.platform || self.walk.is_some() || self.is_in_burst,
             notes_strips: self.watch || self.responses.to_materials().any(|response| response == Response::Collect),
             eases_past_corners: self.walk.is_some() || self.player.is_some(),
             may_skip_steps: !self.platform && !self.watch && self.trail.is_none(),
@@ -138,12 +142,24 @@ impl Kind {
     /// Whether each ignores the other, so that neither need know that the other is there.
     #[inline(always)]
     pub fn is_mutually_ignored(&self, other: &Self) -> bool {
-        self.responses.to_group(other.group) == Response::Ignore
-            && other.responses.to_group(self.group) == Response::Ignore
+        self.responses_with(other) == [Response::Ignore; 2]
+            || self.is_in_burst && other.is_in_burst && self.may_burst_with(other)
+    }
+
+    /// Whether nothing but a deflection is lost if the two pass through each other.
+    pub fn may_burst_with(&self, other: &Self) -> bool {
+        let is_spared = |response: Response| response.only_deflects() || response == Response::Ignore;
+        !self.platform && !other.platform && self.responses_with(other).into_iter().all(is_spared)
+    }
+
+    #[inline(always)]
+    fn responses_with(&self, other: &Self) -> [Response; 2] {
+        [self.responses.to_group(other.group), other.responses.to_group(self.group)]
     }
 
     pub fn meets_movers_like(&self, other: &Self) -> bool {
-        self.group == other.group && self.responses.are_alike_to_movers(&other.responses)
+        (self.group, self.is_in_burst, self.platform) == (other.group, other.is_in_burst, other.platform)
+            && self.responses.are_alike_to_movers(&other.responses)
     }
 
     pub fn check(&self) -> Result<()> {

@@ -46,6 +46,8 @@ pub(super) struct Movers {
     /// A mover that is not among these is at rest, and costs nothing in a tick.
     pub awake: slots::SlotSet,
     pub unsettled: Vec<u32>,
+    /// Those whose kind says that they are in a burst.
+    pub burst: slots::SlotSet,
     pub platforms: Vec<MoverId>,
     pub players: Vec<MoverId>,
     pub named: HashMap<String, MoverId>,
@@ -67,6 +69,7 @@ impl Movers {
             grid: Grid::new(frame),
             awake: slots::SlotSet::default(),
             unsettled: Vec::new(),
+            burst: slots::SlotSet::default(),
             platforms: Vec::new(),
             players: Vec::new(),
             named: HashMap::new(),
@@ -156,6 +159,21 @@ impl Movers {
         change(&mut self.bodies[slot]);
         self.bodies[slot].forget_summary();
         if self.bodies[slot].status == Status::Gone { self.departed.push(slot as u32) } else { self.index(slot) }
+    }
+
+    /// Puts a mover in a burst, or takes it out of one.
+    pub fn set_in_burst(&mut self, slot: usize, is_in_burst: bool) {
+        let kind = self.share(Kind { is_in_burst, ..Kind::clone(&self.bodies[slot].kind) });
+        let body = &mut self.bodies[slot];
+        if body.is_present() {
+            self.grid.remove(body);
+        }
+        body.kind = kind;
+        body.forget_summary();
+        if body.is_present() {
+            self.grid.insert(body);
+        }
+        self.burst.set(slot, is_in_burst);
     }
 
     pub fn remove(&mut self, slot: usize) {
@@ -286,6 +304,22 @@ impl Movers {
         bodies.retain(|body| wanted(body) && self.meet(area, body.placed()));
         bodies.sort_unstable_by_key(|body| body.id);
         bodies
+    }
+
+    /// Whether a mover shares a pixel with so many others that are `wanted`. It looks no further than it must.
+    pub fn overlaps_at_least(
+        &self,
+        count: usize,
+        body: &Body,
+        seeker: Option<&Body>,
+        wanted: impl Fn(&Body) -> bool,
+    ) -> bool {
+        let (own, mut found) = (body.placed(), 0);
+        with_simd!(self.instructions, simd => self.grid.lookup().any(simd, own.bounds(), seeker, |slot| {
+            let other = &self.bodies[slot];
+            found += usize::from(other.id != body.id && wanted(other) && self.meet(own, other.placed()));
+            found == count
+        }))
     }
 
     /// Whether the two share a pixel of the world.

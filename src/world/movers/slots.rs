@@ -23,11 +23,21 @@ impl SlotSet {
         self.0[slot / Self::WORD] &= !(1 << (slot % Self::WORD));
     }
 
-    pub fn make_room(&mut self, slots: usize) {
-        self.0.resize(slots.div_ceil(Self::WORD), 0);
+    /// Inserts or removes a slot for which there may be no room yet.
+    pub fn set(&mut self, slot: usize, belongs: bool) {
+        self.make_room(slot + 1);
+        if belongs { self.insert(slot) } else { self.remove(slot) }
     }
 
-    /// The slots in a range that begins at a multiple of [`Self::WORD`], and ends at one or with the last slot.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).any(|(own, theirs)| own & theirs != 0)
+    }
+
+    pub fn make_room(&mut self, slots: usize) {
+        self.0.resize(self.0.len().max(slots.div_ceil(Self::WORD)), 0);
+    }
+
     /// A bit for each of [`Self::WORD`] slots in turn.
     #[inline(always)]
     pub fn words(&self) -> &[u64] {

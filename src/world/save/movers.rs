@@ -152,6 +152,9 @@ impl SavedMovers {
             let (is_awake, kind) = (saved.awake, listed(&kinds, saved.kind)?.clone());
             let body = saved.restore(movers, slot, kind, exists)?;
             movers.unsettled.extend(body.unsettled.then_some(slot));
+            if body.kind.is_in_burst {
+                movers.burst.set(slot as usize, true);
+            }
             let is_gone = body.status == Status::Gone;
             movers.bodies.push(body);
             if is_awake {

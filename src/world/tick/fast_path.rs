@@ -207,8 +207,9 @@ impl<'a, S: Simd> Lookahead<'a, S> {
         let (simd, scenery) = (self.simd, self.stage.scenery);
         if lookup.has_other_levels() {
             for index in indexes.clone() {
-                let (seeker, key) = (self.bodies[index], &mut self.keys[index]);
-                lookup.each_in_other_levels(simd, self.areas[index], Some(seeker), &mut |_| *key = QueryKey::NOWHERE);
+                if lookup.any_in_other_levels(simd, self.areas[index], Some(self.bodies[index]), &mut |_| true) {
+                    self.keys[index] = QueryKey::NOWHERE;
+                }
             }
         }
         if !scenery.materials.is_empty() {

@@ -4,6 +4,7 @@
 //! writes all else in a [`Log`], so stripes of movers that cannot reach each other take their turns in parallel.
 //! The logs are then read in a fixed order, which is why the number of threads changes nothing.
 
+mod bursts;
 mod contacts;
 mod deferred;
 mod fast_path;
@@ -61,6 +62,7 @@ pub(super) fn run(state: &mut State, report: &mut Report, scratch: &mut Scratch)
     movers.free.append(&mut movers.departed);
 
     log.entries.extend(strikes.drain(..).filter(|strike| strike.is_between_present(movers)).map(log::Entry::Touched));
+    bursts::run(movers);
     unbury::run(scenery, movers, gravity, log);
     contacts::run(scenery, movers, [&mut *log], pending, report);
 

@@ -7,6 +7,8 @@ impl Model {
     pub fn phase(&mut self, work: impl FnOnce(&mut Self)) {
         self.known = self.bodies.iter().map(|(&id, body)| (id, body.contacts.clone())).collect();
         self.engaged = self.bodies.iter().filter(|(_, body)| body.is_engaged()).map(|(&id, _)| id).collect();
+        let overlaps = self.bodies.iter().flat_map(|(&id, body)| body.overlaps.keys().map(move |&thing| (id, thing)));
+        self.known_overlaps = overlaps.collect();
         work(self);
         for (id, platform) in std::mem::take(&mut self.crushes) {
             let body = self.body(id);
@@ -68,6 +70,7 @@ impl Model {
         for (thing, response) in self.read(id, from, side) {
             if response == Pass || thing.mover().is_some() {
                 self.enter_both(id, thing, side);
+                self.entered.insert(thing);
             }
         }
         let rect = moved(from, side.step());
@@ -166,10 +169,8 @@ impl Model {
     }
 
     fn wake_around(&mut self, id: MoverId, before: Rect) {
-        let (area, ignores) = (before.grown(3).intersection(self.frame), self.bodies[&id].to_movers == Ignore);
-        for (_, body) in
-            self.bodies.iter_mut().filter(|(other, body)| **other != id && !(ignores && body.to_movers == Ignore))
-        {
+        let (area, own) = (before.grown(3).intersection(self.frame), self.bodies[&id].clone());
+        for (_, body) in self.bodies.iter_mut().filter(|(other, body)| **other != id && !own.is_ignored_with(body)) {
             body.is_woken |= !body.braced.is_empty() && !body.rect.intersection(area).is_empty();
         }
     }

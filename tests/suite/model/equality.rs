@@ -30,8 +30,8 @@ fn scene(seed: u64) -> Result<(World, Model)> {
         }
     }
 
-    let mut bodies = BTreeMap::new();
-    for _ in 0..110 {
+    let (mut bodies, mut spot) = (BTreeMap::new(), None);
+    for index in 0..110 {
         use Role::*;
         let role =
             pick(&mut random, &[Plain, Plain, Plain, Plain, Plain, Plain, Walker, Walker, Platform, OneWayPlatform]);
@@ -40,6 +40,12 @@ fn scene(seed: u64) -> Result<(World, Model)> {
             &mut random,
             &[usual, usual, usual, usual, usual, Push, Pass, Ignore, Vanish, Respawn, Collect, Merge],
         );
+        // Every second scene has a quarter of its movers on one spot.
+        let is_on_spot = seed % 2 == 1 && index % 4 == 0;
+        let (role, to_movers) = match is_on_spot {
+            true => (pick(&mut random, &[Plain, Plain, Walker]), pick(&mut random, &[usual, usual, Push, Ignore])),
+            false => (role, to_movers),
+        };
         let is_drop = to_movers == Merge;
         let role = if is_drop { Plain } else { role };
         let size = if is_drop { Size::new(1, 1) } else { Size::new(random.int(8..15), random.int(8..15)) };
@@ -74,9 +80,14 @@ fn scene(seed: u64) -> Result<(World, Model)> {
             Platform => mover.platform(),
             OneWayPlatform => mover.platform().one_way(Side::Down),
         };
-        let mut places = std::iter::repeat_with(|| Rect::new(point_in(&mut random, world.bounds()), size));
-        body.rect =
-            places.find(|&rect| world.things_in(rect).is_empty() && rect.intersection(world.bounds()) == rect).unwrap();
+        let mut room_for = |size: Size| {
+            let mut places = std::iter::repeat_with(|| Rect::new(point_in(&mut random, world.bounds()), size));
+            places.find(|&rect| world.things_in(rect).is_empty() && rect.intersection(world.bounds()) == rect).unwrap()
+        };
+        body.rect = match is_on_spot {
+            true => Rect::new(spot.get_or_insert_with(|| room_for(Size::new(15, 15))).position(), size),
+            false => room_for(size),
+        };
         body.home = (body.rect, body.velocity);
         let dust = world.group("dust");
         bodies.insert(world.spawn(mover.at(body.rect.position()).on(dust, Ignore))?, body);
@@ -110,6 +121,7 @@ fn compare(seed: u64, is_threaded: bool) -> Result<Vec<Event>> {
         world.tick();
         model.tick();
         assert_eq!(world.was_tick_shared(), is_threaded);
+        assert!(tick > 0 || model.bodies.values().any(|body| body.is_in_burst) == (seed % 2 == 1));
         for (&id, body) in &model.bodies {
             let found = world.mover(id).map(|mover| (mover.bounds(), mover.velocity())).ok();
             assert_eq!(found, Some((body.rect, body.velocity)), "seed {seed}, tick {tick}: {:?}", before[&id]);

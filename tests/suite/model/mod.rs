@@ -92,11 +92,20 @@ struct Body {
     /// Whether it got where it is without stepping there.
     was_put: bool,
     has_finished: bool,
+    is_in_burst: bool,
 }
 
 impl Body {
     fn is_platform(&self) -> bool {
         matches!(self.role, Role::Platform | Role::OneWayPlatform)
+    }
+
+    fn may_burst(&self) -> bool {
+        !self.is_platform() && (only_deflects(self.to_movers) || self.to_movers == Ignore)
+    }
+
+    fn is_ignored_with(&self, other: &Self) -> bool {
+        self.to_movers == Ignore && other.to_movers == Ignore || self.is_in_burst && other.is_in_burst
     }
 
     fn is_engaged(&self) -> bool {
@@ -128,6 +137,9 @@ struct Model {
     /// Each mover's contacts as they were when the phase began.
     known: BTreeMap<MoverId, Vec<(Thing, Side)>>,
     engaged: BTreeSet<MoverId>,
+    /// The pairs that overlapped then, and the movers that the one whose turn it is has entered since it went on.
+    known_overlaps: BTreeSet<(MoverId, Thing)>,
+    entered: BTreeSet<Thing>,
     /// Those that are being pushed together, and so do not see each other.
     absent: BTreeSet<MoverId>,
     erased: Vec<Point>,
@@ -142,6 +154,7 @@ impl Model {
     fn tick(&mut self) {
         (self.events, self.hits) = (Vec::new(), Vec::new());
         let ids: Vec<MoverId> = self.bodies.keys().copied().collect();
+        self.update_bursts();
         self.phase(|model| ids.iter().for_each(|&id| model.look_around(id)));
         let (platforms, others): (Vec<_>, Vec<_>) = ids.iter().partition(|id| self.bodies[id].is_platform());
         self.phase(|model| {
@@ -155,11 +168,16 @@ impl Model {
                 let fall = if body.velocity.y * body.lead.y as f32 > 0.0 { body.lead.y / UNIT } else { 0 };
                 body.role == Role::Plain
                     && body.to_movers != Push
-                    && body.to_movers != Ignore
+                    && !body.is_ignored_with(body)
                     && fall.abs() <= STRIPE_REACH
             });
-            let (swarm, mut rest): (Vec<_>, Vec<_>) =
-                others.into_iter().partition(|turn| model.bodies[&turn.id].to_movers == Ignore);
+            let (mut swarms, mut rest): (Vec<_>, Vec<_>) = others.into_iter().partition(|turn| {
+                let body = &model.bodies[&turn.id];
+                body.is_ignored_with(body) && body.to_movers != Push
+            });
+            let swarm_of = |turn: &Turn| (model.bodies[&turn.id].to_movers, model.bodies[&turn.id].is_in_burst);
+            let order: Vec<_> = swarms.iter().map(swarm_of).collect();
+            swarms.sort_by_key(|turn| order.iter().position(|&swarm| swarm == swarm_of(turn)));
             let stripe = |turn: &Turn| model.bodies[&turn.id].rect.top.clamp(0, model.frame.bottom - 1) / STRIPE;
             let mut stripes = BTreeMap::<_, VecDeque<_>>::new();
             for turn in striped {
@@ -178,7 +196,7 @@ impl Model {
                     }
                 }
             }
-            for mut turn in swarm {
+            for mut turn in swarms {
                 turn.is_in_swarm = true;
                 if model.resume(&mut turn).is_some() {
                     turn.is_in_swarm = false;
@@ -188,6 +206,22 @@ impl Model {
             model.take_turns(rest);
         });
         self.run_deferred();
+    }
+
+    fn update_bursts(&mut self) {
+        let under = |model: &Self, id: MoverId, counts: &dyn Fn(&Body) -> bool| {
+            let others = model.bodies.iter().filter(|&(&other, body)| other != id && counts(body));
+            others.filter(|(_, body)| model.meet(model.bodies[&id].rect, body.rect)).count()
+        };
+        for (id, body) in self.bodies.clone().into_iter().filter(|(_, body)| body.was_put && body.may_burst()) {
+            let counts = |other: &Body| {
+                other.may_burst() && other.rect.size().area() >= body.rect.size().area() && !body.is_ignored_with(other)
+            };
+            self.body(id).is_in_burst |= under(self, id, &counts) >= 8;
+        }
+        for id in self.bodies.keys().copied().collect::<Vec<_>>() {
+            self.body(id).is_in_burst &= under(self, id, &|other| other.is_in_burst) > 0;
+        }
     }
 
     /// Adds gravity to a mover's velocity and that to its lead. False if it needs no turn.
@@ -268,6 +302,7 @@ impl Model {
             }
             Thing::Material(material) => body.to_materials[&material],
             Thing::Mover(other) => match &self.bodies[&other] {
+                other if body.is_ignored_with(other) => Ignore,
                 other if other.role == Role::OneWayPlatform && side != Side::Down => Ignore,
                 _ if body.role == Role::OneWayPlatform && side != Side::Up => Ignore,
                 other if body.is_platform() && blocks(body.to_movers) && !blocks(other.to_movers) => Pass,

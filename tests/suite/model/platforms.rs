@@ -99,7 +99,8 @@ impl Model {
             {
                 let stands =
                     self.covers(strip(body.rect, Side::Down), base.into()) && !self.covers(body.rect, base.into());
-                if stands && blocks(self.response(id, base.into(), Side::Down)) && riders.insert(id) {
+                let is_in_world = self.meet(body.rect, self.frame);
+                if stands && is_in_world && blocks(self.response(id, base.into(), Side::Down)) && riders.insert(id) {
                     unread.push(id);
                 }
             }

@@ -97,6 +97,7 @@ impl Model {
     pub fn resume(&mut self, turn: &mut Turn) -> Option<Pause> {
         let before = self.bodies[&turn.id].rect;
         turn.time_left = self.bodies[&turn.id].time_left;
+        self.entered.clear();
         let pause = self.take_steps(turn).err().flatten();
         self.note_move(turn.id, before);
         let body = self.body(turn.id);
@@ -177,8 +178,7 @@ impl Model {
         let (from, body) = (self.origin_in_reach(turn, side)?, &self.bodies[&id]);
         let mut found = self.read(id, from, side);
         let leads = |other: &MoverId| {
-            let is_new =
-                blocks(self.response(id, (*other).into(), side)) || !body.overlaps.contains_key(&(*other).into());
+            let is_new = self.is_new(id, (*other).into(), side);
             let other = &self.bodies[other];
             is_new
                 && other.time_left > 0.0
@@ -203,6 +203,12 @@ impl Model {
         self.step(id, from, side);
         turn.pixel = AtPixel::default();
         self.advance(turn, side)
+    }
+
+    /// Whether a thing in a mover's strip is one that it does not know that it is passing through.
+    fn is_new(&self, id: MoverId, thing: Thing, side: Side) -> bool {
+        blocks(self.response(id, thing, side))
+            || !self.known_overlaps.contains(&(id, thing)) && !self.entered.contains(&thing)
     }
 
     /// How far up a walker must go to step to `side`, if it can.
@@ -265,9 +271,8 @@ impl Model {
 
     fn collide(&mut self, turn: &mut Turn, side: Side, mut found: Vec<(Thing, Response)>, cause: Cause) -> Flow {
         let (id, arrival) = (turn.id, self.bodies[&turn.id].velocity);
-        let is_unstriped = |other: MoverId| self.bodies[&other].to_movers == Ignore;
-        let is_new =
-            |thing: &Thing| blocks(self.response(id, *thing, side)) || !self.bodies[&id].overlaps.contains_key(thing);
+        let is_unstriped = |other: MoverId| self.bodies[&other].is_ignored_with(&self.bodies[&other]);
+        let is_new = |&thing: &Thing| self.is_new(id, thing, side);
         let mut others = found.iter().map(|found| found.0).filter(is_new).filter_map(Thing::mover);
         if others.any(|other| turn.is_in_swarm || turn.is_in_stripe && is_unstriped(other)) {
             return Err(Some(Pause::LeavesStripe));
