@@ -1,5 +1,6 @@
 """Times pixelprobe beside its peers, from Python. The argument is the YAML file of a robot map."""
 
+import functools
 import math
 import statistics
 import sys
@@ -69,6 +70,9 @@ def frames() -> None:
 
         assert np.mean(np.array(ours()) == theirs()) > 0.97
         race(f"a sweep of 2 to {longest} pixels at any angle", ours, "pygame-ce's mask loop", theirs, len(moves))
+        batch = functools.partial(probe.sweep_all, body, np.array(starts), np.array(motions))
+        assert batch().blocked.tolist() == ours()
+        race(f"the same, {len(moves)} in one call", lambda batch=batch: batch().blocked, "the same", theirs, len(moves))
 
     def draw() -> None:
         pygame.draw.circle(level, "gold", (640, 360), 30)

@@ -4,7 +4,22 @@
 scans it by lidar, and `Map` does that in metres. `pixelprobe.gym` has an environment for Gymnasium.
 """
 
-from pixelprobe._core import Body, Error, Event, Hit, Map, Mover, Probe, Slider, Sweep, Tick, World, __version__, play
+from pixelprobe._core import (
+    Body,
+    Error,
+    Event,
+    Hit,
+    Map,
+    Mover,
+    Probe,
+    Slider,
+    Sweep,
+    Sweeps,
+    Tick,
+    World,
+    __version__,
+    play,
+)
 
 __all__ = [
     "Body",
@@ -16,6 +31,7 @@ __all__ = [
     "Probe",
     "Slider",
     "Sweep",
+    "Sweeps",
     "Tick",
     "World",
     "__version__",

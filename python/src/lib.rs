@@ -2,11 +2,13 @@
 
 #![deny(unsafe_code)]
 
+mod arrays;
 #[path = "../../src/builtin/mod.rs"]
 mod builtin;
 mod convert;
 mod event;
 mod frame;
+mod hits;
 mod mover;
 mod picture;
 mod probe;
@@ -26,8 +28,9 @@ mod _core {
     use crate::{
         convert::Error,
         event::Event,
+        hits::{Hit, Sweep, Sweeps},
         mover::Mover,
-        probe::{Body, Hit, Probe, Slider, Sweep},
+        probe::{Body, Probe, Slider},
         scan::Map,
         window::{Tick, play, run_program},
         world::World,

@@ -1,12 +1,20 @@
 //! Collisions with a frame that somebody else draws.
 
+use std::iter::zip;
+
 use pixelprobe as pp;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
+use crate::arrays::{Table, rows};
 use crate::convert::{self, Color, Numbers, Pair, Result, refuse, rgba, vector, xy};
 use crate::frame::Frame;
+use crate::hits::{Hit, Sweep, Sweeps};
 use crate::picture;
+use crate::threads::Pool;
+
+/// So many sweeps are made between two looks for Ctrl-C.
+const SWEEPS_AT_ONCE: usize = 4096;
 
 /// The pixels of something that moves: those of a picture that are at least half opaque, or of a `pygame.Mask`
 /// or an array of booleans.
@@ -42,55 +50,6 @@ impl Body {
 
     fn __repr__(&self) -> String {
         format!("<Body of {} pixels in {}>", self.0.area(), self.0.bounds().size())
-    }
-}
-
-/// A pixel that was in the way.
-#[pyclass(frozen, get_all, module = "pixelprobe")]
-#[derive(Clone)]
-pub struct Hit {
-    /// The pixel.
-    at: (i32, i32),
-    /// Its red, green, blue and alpha.
-    color: (u8, u8, u8, u8),
-    /// The index of the probe's colour that it has, or `None` for the frame's edge.
-    index: Option<usize>,
-    /// The unit vector out of the surface, if that was looked for.
-    normal: Option<(f32, f32)>,
-    /// How far a ray went.
-    distance: Option<f32>,
-}
-
-impl Hit {
-    fn new(with: pp::Obstacle, at: pp::Point, color: pp::Color, normal: Option<pp::Vec2>) -> Self {
-        let index = if let pp::Obstacle::Rule(index) = with { Some(index) } else { None };
-        Self { at: xy(at), color: rgba(color), index, normal: normal.map(vector), distance: None }
-    }
-}
-
-#[pymethods]
-impl Hit {
-    fn __repr__(&self) -> String {
-        let with = if self.index.is_some() { format!("{:?}", self.color) } else { "the edge".into() };
-        format!("<Hit on {with} at {:?}>", self.at)
-    }
-}
-
-/// How far a body got.
-#[pyclass(frozen, get_all, module = "pixelprobe")]
-pub struct Sweep {
-    /// Where it stopped.
-    position: (i32, i32),
-    /// The part of the motion that was not made.
-    remaining: (i32, i32),
-    /// What stopped it, or `None` if it went all the way.
-    hit: Option<Hit>,
-}
-
-#[pymethods]
-impl Sweep {
-    fn __repr__(&self) -> String {
-        format!("<Sweep to {:?}, {}>", self.position, self.hit.as_ref().map_or("free".into(), Hit::__repr__))
     }
 }
 
@@ -187,10 +146,28 @@ impl Probe {
         let body = body.0.at(position.pixel());
         self.with(py, |probe| {
             let sweep = probe.sweep(&body, motion.vector().round());
-            let normal = normal.then(|| probe.normal(&body, &sweep)).flatten();
-            let hit = sweep.hit.map(|hit| Hit::new(hit.with, hit.at, hit.color, normal));
-            Sweep { position: xy(sweep.position), remaining: xy(sweep.remaining), hit }
+            Sweep::new(&sweep, normal.then(|| probe.normal(&body, &sweep)).flatten())
         })
+    }
+
+    /// `sweep` for each row of `positions` and `motions`, which are (n, 2), on all cores.
+    fn sweep_all(&self, py: Python, body: &Body, positions: Table, motions: Table) -> Result<Sweeps> {
+        let (positions, motions) = (rows::<2>(&positions, "positions")?, rows::<2>(&motions, "motions")?);
+        if positions.len() != motions.len() {
+            return refuse(format!("there are {} positions, but {} motions", positions.len(), motions.len()));
+        }
+        let mut sweeps = Vec::with_capacity(positions.len());
+        for (positions, motions) in zip(positions.chunks(SWEEPS_AT_ONCE), motions.chunks(SWEEPS_AT_ONCE)) {
+            let moves: Vec<_> = zip(positions, motions)
+                .map(|(&at, &motion)| (body.0.at(Numbers(at).pixel()), Numbers(motion).vector().round()))
+                .collect();
+            // The GIL is what keeps the pixels in place, so other threads get it only between the parts.
+            let pool = Pool::of_this_process(py);
+            sweeps.extend(self.with(py, |probe| pool.run(|| probe.sweep_all(&moves)))?);
+            py.detach(|| ());
+            py.check_signals()?;
+        }
+        Ok(Sweeps(sweeps))
     }
 
     /// Moves a slider by its velocity, along any surface that is in the way, and returns what it first ran into.
@@ -221,8 +198,7 @@ impl Probe {
         }
         let ray = pp::Ray::new(origin.pixel(), pp::Vec2::from_degrees(angle.to_degrees()));
         let hit = self.with(py, |probe| probe.cast(reach.into_iter().fold(ray, pp::Ray::reach)))?;
-        Ok(hit
-            .map(|hit| Hit { distance: Some(hit.distance), ..Hit::new(hit.with, hit.at, hit.color, Some(hit.normal)) }))
+        Ok(hit.map(Hit::of_ray))
     }
 
     /// What it reads.

@@ -2,31 +2,17 @@
 
 use std::path::PathBuf;
 
-use numpy::{AllowTypeChange, PyArray2, PyArrayLikeDyn, PyArrayMethods};
+use numpy::{PyArray2, PyArrayMethods};
 use pixelprobe as pp;
 use pyo3::prelude::*;
 
+use crate::arrays::{Table, rows};
 use crate::convert::{Pair, Result, refuse, vector};
 use crate::threads::detached;
 use crate::world::World;
 
 /// About so many rays are cast between two looks for Ctrl-C.
 const RAYS_AT_ONCE: usize = 1 << 21;
-
-pub type Table<'py> = PyArrayLikeDyn<'py, f32, AllowTypeChange>;
-
-/// The rows of an array that must have so many columns of finite numbers.
-pub fn rows<const N: usize>(table: &Table, what: &str) -> Result<Vec<[f32; N]>> {
-    let table = table.as_array();
-    if table.ndim() != 2 || table.shape()[1] != N {
-        return refuse(format!("{what} must have the shape (n, {N}), not {:?}", table.shape()));
-    }
-    let rows: Vec<[f32; N]> = table.rows().into_iter().map(|row| std::array::from_fn(|column| row[column])).collect();
-    match rows.iter().position(|row| !row.iter().all(|number| number.is_finite())) {
-        Some(index) => refuse(format!("row {index} of {what} is not finite: {:?}", rows[index])),
-        None => Ok(rows),
-    }
-}
 
 pub struct Scan<'a> {
     pub lidar: pp::Lidar,

@@ -9,10 +9,11 @@ use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyType};
 
+use crate::arrays::{Table, pairs, rows};
 use crate::convert::{self, Color, Numbers, Pair, Reduced, Result, refuse, vector};
 use crate::event::Event;
 use crate::mover::Mover;
-use crate::scan::{Scan, Table, rows};
+use crate::scan::Scan;
 use crate::threads::detached;
 use crate::window::Tick;
 use crate::{builtin, picture, program};
@@ -91,16 +92,6 @@ impl World {
         }
         let world = self.inner_mut();
         Ok(ids.into_iter().zip(rows).try_for_each(|(id, row)| set(&mut world.mover_mut(id)?, Numbers(row)))?)
-    }
-
-    fn get_all<'py, T: numpy::Element>(
-        &self,
-        py: Python<'py>,
-        get: impl Fn(pp::MoverRef) -> [T; 2],
-    ) -> PyResult<Bound<'py, PyArray2<T>>> {
-        let numbers: Vec<T> = self.inner().movers().map(get).collect::<Vec<_>>().into_flattened();
-        let movers = numbers.len() / 2;
-        PyArray1::from_vec(py, numbers).reshape([movers, 2])
     }
 }
 
@@ -305,7 +296,7 @@ impl World {
     /// The top left of each mover's box, as int32 of (n, 2). It is a copy: assign an array to move them.
     #[getter]
     fn get_positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i32>>> {
-        self.get_all(py, |mover| [mover.position().x, mover.position().y])
+        pairs(py, self.inner().movers().map(|mover| [mover.position().x, mover.position().y]))
     }
 
     #[setter]
@@ -319,7 +310,7 @@ impl World {
     /// Each mover's velocity, as float32 of (n, 2). It is a copy: assign an array to change them.
     #[getter]
     fn get_velocities<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        self.get_all(py, |mover| [mover.velocity().x, mover.velocity().y])
+        pairs(py, self.inner().movers().map(|mover| [mover.velocity().x, mover.velocity().y]))
     }
 
     #[setter]

@@ -69,6 +69,30 @@ def test_sweeps_stop_where_the_masks_of_pygame_first_overlap():
     assert hits > 30
 
 
+def test_many_sweeps_in_one_call_stop_at_the_wall_if_they_reach_it():
+    level, random = pygame.Surface((300, 200)), np.random.default_rng(2)
+    level.fill(GOLD, (150, 0, 1, 200))
+    starts, lengths = random.integers(0, (140, 190), (10_000, 2)), random.integers(0, 200, 10_000)
+    sweeps = pp.Probe(level, GOLD).sweep_all(BOX, starts, np.c_[lengths, 0 * lengths])
+    ends = starts[:, 0] + lengths
+    assert (sweeps.positions == np.c_[ends.clip(max=140), starts[:, 1]]).all()
+    assert (sweeps.blocked == (ends > 140)).all() and len(sweeps) == 10_000
+    assert [sweep.hit.at for sweep in sweeps if sweep.hit] == [(150, y) for y in starts[ends > 140, 1]]
+    assert sweeps[-1].remaining == (max(ends[-1] - 140, 0), 0)
+    for index in 10_000, -10_001:
+        with pytest.raises(IndexError):
+            sweeps[index]
+
+
+def test_sweeps_take_lists_and_empty_arrays_and_refuse_rows_that_do_not_pair_up():
+    probe = pp.Probe(pygame.Surface((50, 50)), GOLD)
+    assert probe.sweep_all(BOX, [(1.9, 2)], [(3, 4.6)]).positions.tolist() == [[4, 7]]
+    assert probe.sweep_all(BOX, [], np.empty((0, 2))).positions.shape == (0, 2)
+    for motions, words in ([(1, 1)] * 2, "1 positions, but 2"), ((1, 1), "shape"), ([(math.nan, 0)], "not finite"):
+        with pytest.raises(pp.Error, match=words):
+            probe.sweep_all(BOX, [(0, 0)], motions)
+
+
 def test_arrays_are_read_in_place_in_each_layout():
     rgb = np.zeros((40, 60, 3), np.uint8)
     rgb[:, 45] = GOLD
