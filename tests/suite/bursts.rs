@@ -70,6 +70,23 @@ fn it_takes_nine_to_make_a_burst_and_others_are_still_blocked() -> Result<()> {
 }
 
 #[test]
+fn movers_that_come_one_a_tick_make_a_burst_too() -> Result<()> {
+    let mut world = World::new((100, 100))?;
+    let mut stack = Vec::new();
+    for _ in 0..40 {
+        stack.push(world.spawn(block((10, 10), (2, 2)).on(Target::Movers, Response::Stop))?);
+        world.tick();
+    }
+    // The first is at once ahead of the others. Were it in no burst, those that are faster would stop behind it.
+    for (&id, speed) in stack.iter().zip([2, 2, 6].into_iter().cycle()) {
+        world.mover_mut(id)?.set_velocity((speed, 0))?;
+    }
+    assert_eq!(events(&mut world, 5), []);
+    assert!(stack.iter().all(|&id| position(&world, id).0 == 10 + 5 * velocity(&world, id).0 as i32));
+    Ok(())
+}
+
+#[test]
 fn crates_with_debris_in_them_still_block_each_other() -> Result<()> {
     let mut world = World::new((100, 100))?;
     let mut filled_crate = |x, speed| {

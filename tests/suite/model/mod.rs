@@ -209,19 +209,24 @@ impl Model {
     }
 
     fn update_bursts(&mut self) {
-        let under = |model: &Self, id: MoverId, counts: &dyn Fn(&Body) -> bool| {
-            let others = model.bodies.iter().filter(|&(&other, body)| other != id && counts(body));
-            others.filter(|(_, body)| model.meet(model.bodies[&id].rect, body.rect)).count()
-        };
-        for (id, body) in self.bodies.clone().into_iter().filter(|(_, body)| body.was_put && body.may_burst()) {
-            let counts = |other: &Body| {
-                other.may_burst() && other.rect.size().area() >= body.rect.size().area() && !body.is_ignored_with(other)
-            };
-            self.body(id).is_in_burst |= under(self, id, &counts) >= 8;
+        let before = self.bodies.clone();
+        for (&id, body) in before.iter().filter(|(_, body)| body.was_put && body.may_burst() && !body.is_in_burst) {
+            let mut under = self.overlapping(id);
+            under.retain(|other| before[other].may_burst() && !body.is_ignored_with(&before[other]));
+            let excess = |other: &MoverId| before[other].rect.size().area() - body.rect.size().area();
+            if under.iter().filter(|other| excess(other) >= 0).count() >= 8 {
+                under.retain(|other| excess(other) <= 0);
+                under.into_iter().chain([id]).for_each(|id| self.body(id).is_in_burst = true);
+            }
         }
-        for id in self.bodies.keys().copied().collect::<Vec<_>>() {
-            self.body(id).is_in_burst &= under(self, id, &|other| other.is_in_burst) > 0;
+        for &id in before.keys() {
+            self.body(id).is_in_burst &= self.overlapping(id).iter().any(|other| self.bodies[other].is_in_burst);
         }
+    }
+
+    fn overlapping(&self, id: MoverId) -> Vec<MoverId> {
+        let others = self.bodies.keys().copied().filter(|&other| other != id);
+        others.filter(|&other| self.covers(self.bodies[&id].rect, other.into())).collect()
     }
 
     /// Adds gravity to a mover's velocity and that to its lead. False if it needs no turn.
