@@ -123,6 +123,7 @@ impl Color {
         r.max(g).max(b)
     }
 
+    #[inline]
     pub(crate) fn distance_squared(self, other: Self) -> u32 {
         self.differences(other).into_iter().map(|difference| u32::from(difference).pow(2)).sum()
     }

@@ -18,6 +18,7 @@ mod plane;
 mod scenery;
 mod sky;
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 pub use frame::MapFrame;
@@ -100,7 +101,8 @@ impl Level {
 
     fn judge(&self, palette: &Palette) -> Result<Kind> {
         let (picture, grain) = (&self.picture, self.grain);
-        let census = Census::new(picture, if grain == Grain::Noisy { ALIKE } else { painting::unseen(grain) });
+        let alike = if grain == Grain::Noisy { ALIKE } else { painting::unseen(grain) };
+        let census = LazyCell::new(|| Census::new(picture, alike));
         let takes_any = palette.rules.contains(&Rule::Any);
         if palette.paper.is_none() && census.is_cut_out() {
             return Ok(Kind::CutOut);
@@ -108,9 +110,8 @@ impl Level {
             return Ok(Kind::Map { ink, frame: None });
         }
         // Colours that were painted over a photograph collide as they are, and the photograph is their backdrop.
-        let is_absent = |color| picture.probe(color).overlap(picture.bounds()).is_none();
-        let needs_ink =
-            takes_any || palette.rules.iter().any(|rule| matches!(*rule, Rule::Color(color) if is_absent(color)));
+        let is_ink = |rule: &Rule| matches!(*rule, Rule::Color(color) if !self.is_painted_with(color));
+        let needs_ink = takes_any || palette.rules.iter().any(is_ink);
         let is_given =
             |photograph: &Photograph| palette.paper.is_none_or(|paper| paper.gap(photograph.paper) <= 3 * ALIKE);
         let photograph = || Photograph::read(picture).filter(is_given).map(Kind::Photograph);
@@ -138,6 +139,17 @@ impl Level {
             self.ink.get_or_init(|| painting::find_ink(&self.shown, &strength, paper_in_row, grain));
         }
         Ok(Kind::Painting { paper: paper.color, is_track: paper.is_track })
+    }
+
+    /// Whether the picture has a colour that a program must have put there.
+    fn is_painted_with(&self, color: Color) -> bool {
+        let is_there = || self.picture.probe(color).overlap(self.picture.bounds()).is_some();
+        // A camera makes flat black of a shadow, and flat white of a glare.
+        let may_be_clipped = [Color::BLACK, Color::WHITE].iter().any(|end| end.gap(color) <= ALIKE);
+        match self.grain {
+            Grain::Clean => is_there(),
+            Grain::Noisy => !may_be_clipped && (painting::has_block_of(&self.picture, color) || is_there()),
+        }
     }
 
     /// The flat colour that is empty.

@@ -2,7 +2,7 @@
 
 use super::edges;
 use super::plane::{AROUND, EMPTY, FRINGE, Plane, SOLID};
-use crate::base::Point;
+use crate::base::{Point, Rect};
 use crate::color::Color;
 use crate::raster::{Canvas, Grain};
 
@@ -17,6 +17,22 @@ pub(super) fn unseen(grain: Grain) -> u8 {
         Grain::Clean => 8,
         Grain::Noisy => 16,
     }
+}
+
+/// The error that the format leaves in the middle of a flat patch.
+pub(super) fn flat_noise(grain: Grain) -> u8 {
+    match grain {
+        Grain::Clean => 0,
+        Grain::Noisy => 4,
+    }
+}
+
+/// Whether a lossy picture has a whole block of a colour. No ripple or blend of other colours is so flat.
+pub(super) fn has_block_of(picture: &Canvas, color: Color) -> bool {
+    const SIDE: i32 = JPEG_BLOCK / 2;
+    let is_alike = |pixel: Color| pixel.is_solid() && pixel.gap(color) <= flat_noise(Grain::Noisy);
+    let mut blocks = Rect::new((0, 0), (picture.size().width / SIDE, picture.size().height / SIDE)).points();
+    blocks.any(|block| picture.read(Rect::new(block * SIDE, (SIDE, SIDE))).all(is_alike))
 }
 
 /// How far each pixel is from the paper.
@@ -65,7 +81,8 @@ fn drop_ripples(ink: &mut Plane, strength: &Plane, faintest_ink: u8) {
 /// Resampling and sharpening overshoot: beside a dark stroke they leave a faint band that is lighter than the paper,
 /// and then a still fainter dark one.
 fn is_halo(picture: &Canvas, at: Point, paper: Color, unseen: u8) -> bool {
-    let from_paper = |color: Color| [0, 1, 2].map(|i| i32::from(color.channels()[i]) - i32::from(paper.channels()[i]));
+    let apart = |own: u8, other: u8| i32::from(own) - i32::from(other);
+    let from_paper = |color: Color| [apart(color.r, paper.r), apart(color.g, paper.g), apart(color.b, paper.b)];
     let (pixel, own) = (picture.pixel(at), from_paper(picture.pixel(at)));
     let is_cause = |stroke: Color| {
         let mut channels = own.into_iter().zip(from_paper(stroke));

@@ -21,10 +21,13 @@ fn as_fringe(pixel: Color) -> Color {
 impl Level {
     /// For each of the `wanted` colours that the level lacks, the paints that are plainly meant by it, if any are.
     pub fn stand_ins(&self, palette: &Palette, wanted: impl Iterator<Item = Color>) -> Vec<StandIn> {
-        let noise = if self.grain == Grain::Noisy { 4 } else { 0 };
+        let noise = painting::flat_noise(self.grain);
         let is_present = |color: Color| match (&self.kind, self.grain) {
             (Kind::Photograph(_), _) => self.paints().any(|(paint, _)| paint == color),
-            (_, Grain::Noisy) => self.paints().any(|(paint, _)| paint.gap(color) <= noise),
+            (_, Grain::Noisy) => {
+                painting::has_block_of(&self.picture, color)
+                    || self.paints().any(|(paint, _)| paint.gap(color) <= noise)
+            }
             (_, Grain::Clean) => self.picture.probe(color).overlap(self.picture.bounds()).is_some(),
         };
         let absent: Vec<Color> = wanted.filter(|&color| !is_present(color)).collect();

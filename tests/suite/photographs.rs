@@ -128,6 +128,32 @@ fn markers_are_found_by_their_names_and_a_dab_is_the_start() -> Result<()> {
 }
 
 #[test]
+fn a_colour_that_is_painted_over_a_photograph_collides_as_it_is_though_jpeg_has_shifted_it() -> Result<()> {
+    let (sandbox, ledge) = (Sandbox::new(), Rect::new((96, 672), (320, 32)));
+    let path = sandbox.path("a.jpg");
+    photograph(&drawing(Color::hex(0x2040C0), 1), Setting { noise: 2.0, ..Setting::default() }, &path);
+    let mut painted = Canvas::open(&path)?;
+    painted.draw(ledge, Color::hex(0x0302FC));
+    image::DynamicImage::from(painted.to_image()).to_rgb8().save(&path).unwrap();
+    assert!(Canvas::open(&path)?.probe(Color::BLUE).overlap(painted.bounds()).is_none());
+
+    let world = open(sandbox.write("scene.toml", "level = 'a.jpg'\n[materials]\nledge = 'blue'"))?.world;
+    assert!(ledge.points().all(|at| world.material_at(at).is_some()));
+    assert_eq!(world.material_at((780, 380)), None);
+    Ok(())
+}
+
+#[test]
+fn a_black_thing_beside_the_sheet_is_not_taken_for_the_only_black() -> Result<()> {
+    let (sandbox, mut drawing) = (Sandbox::new(), drawing(Color::hex(0x404040), 1));
+    drawing.draw(Rect::new((0, 0), (64, 64)), Color::BLACK);
+    photograph(&drawing, Setting::default(), &sandbox.path("a.jpg"));
+    let world = open(sandbox.write("scene.toml", "level = 'a.jpg'\n[materials]\nwall = 'black'"))?.world;
+    assert!((80..920).all(|x| (600..650).any(|y| world.material_at((x, y)).is_some())));
+    Ok(())
+}
+
+#[test]
 fn a_large_photograph_is_all_in_view_with_a_player_to_suit() -> Result<()> {
     let sandbox = Sandbox::new();
     let small = image::open(in_project("tests/cases/pictures/photo-of-pen.jpg")).unwrap();
