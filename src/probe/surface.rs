@@ -172,6 +172,7 @@ impl Segment {
         let point = self.end + Point::new(1, is_second_kind.into());
         let (offset, Point { x: run, y: rise }) = (point - self.upper[0], self.direction);
         let depth = rise * offset.x - run * offset.y;
+        // Most points fit the line as it is, and this way they take one branch.
         if !(0..run).contains(&depth) {
             if depth == -1 {
                 (self.direction, self.lower[0]) = (point - self.upper[0], self.lower[1]);
