@@ -205,6 +205,11 @@ impl Responses {
         self.groups.iter().map(|&(_, response)| response).chain([self.movers])
     }
 
+    /// The groups to which it has a response of their own.
+    pub fn named_groups(&self) -> impl Iterator<Item = Group> {
+        self.groups.iter().map(|&(group, _)| group)
+    }
+
     pub fn are_alike_to_movers(&self, other: &Self) -> bool {
         (&self.groups, self.movers) == (&other.groups, other.movers)
     }

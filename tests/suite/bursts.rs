@@ -87,6 +87,22 @@ fn movers_that_come_one_a_tick_make_a_burst_too() -> Result<()> {
 }
 
 #[test]
+fn a_response_that_does_more_than_deflect_holds_between_movers_in_a_burst() -> Result<()> {
+    let mut world = World::new((100, 100))?;
+    let [crates, enemies] = ["crates", "enemies"].map(|name| world.group(name));
+    let pellet = block((10, 10), (4, 4)).velocity((2, 0)).on(enemies, Response::Vanish);
+    let mut stack = |mover: Mover| (0..9).map(|_| world.spawn(mover.clone())).collect::<Result<Vec<_>>>();
+    stack(block((30, 10), (4, 4)).group(crates))?;
+    stack(block((60, 10), (4, 4)).group(enemies))?;
+    let pellets = stack(pellet)?;
+    assert_eq!(events(&mut world, 23), []);
+    assert!(pellets.iter().all(|&id| position(&world, id) == (56, 10)));
+    world.tick();
+    assert!(pellets.iter().all(|&id| world.mover(id).is_err()));
+    Ok(())
+}
+
+#[test]
 fn crates_with_debris_in_them_still_block_each_other() -> Result<()> {
     let mut world = World::new((100, 100))?;
     let mut filled_crate = |x, speed| {

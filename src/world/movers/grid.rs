@@ -4,6 +4,7 @@
 //! large as it is. Moving within a cell is one store, and a mover at rest costs nothing. Movers that ignore
 //! their own kind get levels to themselves, which they never search, so a burst of sparks costs only its number.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,6 +13,7 @@ use super::cell::{CELL, CellQuery, Nudge, QueryKey, Row, never_found};
 use super::kind::Kind;
 use crate::base::simd::Simd;
 use crate::base::{Point, Rect, Size};
+use crate::world::response::Group;
 
 /// Rows of cells above the world, so that every stripe's section has the same shape.
 const ROWS_ABOVE: usize = 2;
@@ -33,8 +35,33 @@ struct Scale {
 struct Level {
     scale: Scale,
     rows: Vec<Row>,
-    /// If set, all its movers have this one's group and its responses to movers.
-    reserved_for: Option<Arc<Kind>>,
+    reserved_for: Option<Reservation>,
+}
+
+/// What all the movers of a level have in common.
+#[derive(Clone)]
+struct Reservation {
+    /// They respond to movers as this one does.
+    kind: Arc<Kind>,
+    /// Every group that has been filed here. Sparks that each have a name are each a group.
+    groups: BTreeSet<Option<Group>>,
+}
+
+impl Reservation {
+    /// A group that their responses name keeps a level to itself, or they could not skip their own.
+    fn admits(&self, kind: &Kind) -> bool {
+        let is_either = |group| [self.kind.group, kind.group].contains(&Some(group));
+        self.kind.responds_to_movers_like(kind)
+            && (self.kind.group == kind.group || !kind.responses.named_groups().any(is_either))
+    }
+
+    /// True promises that they all ignore a `seeker`, and that it ignores them.
+    #[inline(always)]
+    fn is_ignored_by(&self, seeker: &Kind) -> bool {
+        let is_absent = |group| !self.groups.contains(&Some(group));
+        self.kind.is_mutually_ignored(seeker)
+            && (self.groups.len() == 1 || seeker.responses.named_groups().all(is_absent))
+    }
 }
 
 impl Scale {
@@ -65,7 +92,8 @@ fn cell(unit: i32) -> usize {
 }
 
 impl Level {
-    fn new(frame: Rect, shift: u32, reserved_for: Option<Arc<Kind>>) -> Self {
+    fn new(frame: Rect, shift: u32, kind: Option<Arc<Kind>>) -> Self {
+        let reserved_for = kind.map(|kind| Reservation { groups: [kind.group].into(), kind });
         let scale = Scale { frame, shift, largest: Size::default() };
         Self { rows: vec![Row::default(); scale.cells(frame.bottom) + ROWS_ABOVE + Section::ROWS], scale, reserved_for }
     }
@@ -98,7 +126,7 @@ impl Grid {
             self.others.iter().position(|level| {
                 level.scale.shift == shift
                     && match (&level.reserved_for, kind) {
-                        (Some(theirs), Some(own)) => theirs.meets_movers_like(own),
+                        (Some(theirs), Some(own)) => theirs.admits(own),
                         (theirs, own) => theirs.is_none() && own.is_none(),
                     }
             })
@@ -115,6 +143,9 @@ impl Grid {
     pub fn insert(&mut self, body: &Body) {
         let bounds = body.pixel_bounds();
         let level = self.level_for(body);
+        if let Some(reservation) = &mut level.reserved_for {
+            reservation.groups.insert(body.kind.group);
+        }
         // Rounding outwards can add a unit at each end.
         let (scale, slack) = (level.scale, 2 * i32::from(level.scale.shift > 0));
         let most = |largest: i32, side: i32| largest.max((side >> scale.shift) + slack);
@@ -256,7 +287,7 @@ impl<'a> Lookup<'a> {
     ) -> bool {
         for Level { scale, rows, reserved_for } in self.others {
             let is_ignored =
-                reserved_for.as_ref().zip(seeker).is_some_and(|(kind, seeker)| kind.is_mutually_ignored(&seeker.kind));
+                reserved_for.as_ref().zip(seeker).is_some_and(|(theirs, seeker)| theirs.is_ignored_by(&seeker.kind));
             if !is_ignored && (Self { scale, rows, first: 0, others: &[] }).any_in_level(simd, area, seeker, is_found) {
                 return true;
             }

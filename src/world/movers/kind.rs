@@ -158,7 +158,11 @@ impl Kind {
     }
 
     pub fn meets_movers_like(&self, other: &Self) -> bool {
-        (self.group, self.is_in_burst, self.platform) == (other.group, other.is_in_burst, other.platform)
+        self.group == other.group && self.responds_to_movers_like(other)
+    }
+
+    pub fn responds_to_movers_like(&self, other: &Self) -> bool {
+        (self.is_in_burst, self.platform) == (other.is_in_burst, other.platform)
             && self.responses.are_alike_to_movers(&other.responses)
     }
 
