@@ -21,6 +21,12 @@ CRASH_PENALTY = 10.0
 STARTS = 256
 VIEW = 400
 
+# NumPy converts a Python number at each use, which for one car takes longer than the arithmetic does.
+LEAST, MOST, HALF, FULL_TURN, SHARPEST_TURN, CRASH_REWARD = (
+    np.array(number, np.float32) for number in (-1, 1, 0.5, 2 * np.pi, TOP_SPEED / TURNING_RADIUS, -CRASH_PENALTY)
+)
+IMAGINARY = np.array(1j, np.complex64)
+
 
 class Cars:
     def __init__(self, level: Level, count: int, beams: int, fov: float, radius: int | None):
@@ -41,6 +47,8 @@ class Cars:
         body = (self.radius, self.radius, self.radius)
         self.movers = [world.spawn(circle=body, gravity=(0, 0), color="crimson", on=responses) for _ in range(count)]
         self.poses = np.zeros((count, 3), np.float32)
+        self._top_speed, self._reach = np.array(TOP_SPEED * self.radius, np.float32), np.array(self.reach, np.float32)
+        self._to_middle = np.array(self.radius, np.int32)
 
     def _find_starts(self, x: float, y: float) -> Floats:
         """Places with room, found by hopping along rays. So none is beyond a wall."""
@@ -73,25 +81,24 @@ class Cars:
 
     def drive(self, actions: Floats) -> tuple[Floats, Flags]:
         """Takes a row of steering and throttle for each car, and returns their rewards and which have crashed."""
-        if actions.shape != (len(self.poses), 2) or not np.isfinite(actions).all():
+        if actions.shape != (len(self.poses), 2) or np.count_nonzero(np.isfinite(actions)) < actions.size:
             raise Error(f"a car's action is two finite numbers, steering and throttle, not {actions}")
-        steering, throttle = np.minimum(np.maximum(actions, -1), 1).T
-        heading = self.poses[:, 2]
-        heading += steering * throttle * (TOP_SPEED / TURNING_RADIUS)
-        heading %= 2 * np.pi
+        actions = np.minimum(np.maximum(actions, LEAST), MOST)
+        steering, throttle = actions[:, 0], actions[:, 1]
+        self.poses[:, 2] = heading = (self.poses[:, 2] + steering * throttle * SHARPEST_TURN) % FULL_TURN
         # As complex numbers, a car's x and y take one NumPy call and not two.
-        velocities = np.exp(heading * 1j) * (throttle * (TOP_SPEED * self.radius))
+        velocities = np.exp(heading * IMAGINARY) * (throttle * self._top_speed)
         self.world.velocities = velocities.view(np.float32).reshape(-1, 2)
         self.world.advance()
-        self.poses[:, :2] = self.world.positions + self.radius
+        self.poses[:, :2] = self.world.positions + self._to_middle
         crashed = self.world.velocities.view(np.complex64)[:, 0] != velocities
-        rewards = throttle * (1 - np.abs(steering) / 2)
-        rewards[crashed] = -CRASH_PENALTY
+        rewards = throttle * (MOST - np.abs(steering) * HALF)
+        rewards[crashed] = CRASH_REWARD
         return rewards, crashed
 
     def observe(self) -> Floats:
         ranges = self.world.scan(self.poses, beams=self.beams, fov=self.fov, reach=self.reach)
-        ranges /= np.float32(self.reach)
+        ranges /= self._reach
         return ranges
 
     def render(self, car: int) -> NDArray[np.uint8]:
