@@ -151,7 +151,8 @@ fn a_reader_that_stalls_does_not_freeze_the_window_and_one_that_leaves_ends_it()
 fn twenty_storms_of_resizes_on_busy_cores_leave_the_scene_running() {
     let sandbox = Sandbox::new();
     let desktop = Desktop::open(&mut logged(&sandbox, "run bounce --format none"));
-    assert!(desktop.uses_vulkan());
+    // The window is there before the driver has been loaded.
+    eventually("the Vulkan driver", || desktop.uses_vulkan().then_some(()));
     let (work, mut random) = (std::sync::Arc::new(()), Random::new(1));
     for _ in 0..2 {
         let work = std::sync::Arc::downgrade(&work);
