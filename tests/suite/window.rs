@@ -35,7 +35,6 @@ fn the_box_is_against_the_wall_at_any_size_with_and_without_a_gpu() -> Result<()
             without_vulkan(&mut command);
         }
         let desktop = Desktop::open(&mut command);
-        assert_eq!(desktop.uses_vulkan(), vulkan);
         desktop.wait_for("the marked box, and the wall", (500, 500), |shot| {
             (shot.pixel((250, 70)), shot.pixel((350, 70))) == (Color::GREEN, Color::YELLOW)
                 && shot.pixel((249, 70)) == Color::BLACK
@@ -58,6 +57,7 @@ fn the_box_is_against_the_wall_at_any_size_with_and_without_a_gpu() -> Result<()
         desktop.wait_for("the wall in a small window", (100, 100), |shot| {
             shot.pixel((69, 15)) == Color::GREEN && shot.pixel((70, 25)).r > 40
         });
+        assert_eq!(desktop.uses_vulkan(), vulkan);
         desktop.quit();
         assert_eq!(read(&sandbox, "stdout"), fs::read_to_string(reference("canvas/wall-readout.txt")).unwrap());
     }
