@@ -92,7 +92,7 @@ class Cars:
         self.world.advance()
         self.poses[:, :2] = self.world.positions + self._to_middle
         crashed = self.world.velocities.view(np.complex64)[:, 0] != velocities
-        rewards = throttle * (MOST - np.abs(steering) * HALF)
+        rewards = np.multiply(throttle, MOST - np.abs(steering) * HALF, dtype=np.float32)
         rewards[crashed] = CRASH_REWARD
         return rewards, crashed
 
