@@ -17,14 +17,14 @@ Level = str | PathLike[str] | World | Map
 TOP_SPEED = 0.5
 TURNING_RADIUS = 3.0
 REACH = 40.0
-CRASH_PENALTY = 10.0
 STARTS = 256
 VIEW = 400
 
 # NumPy converts a Python number at each use, which for one car takes longer than the arithmetic does.
-LEAST, MOST, HALF, FULL_TURN, SHARPEST_TURN, CRASH_REWARD = (
-    np.array(number, np.float32) for number in (-1, 1, 0.5, 2 * np.pi, TOP_SPEED / TURNING_RADIUS, -CRASH_PENALTY)
-)
+MINUS_ONE, HALF, ONE = (np.array(number, np.float32) for number in (-1, 0.5, 1))
+FULL_TURN = np.array(2 * np.pi, np.float32)
+SHARPEST_TURN = np.array(TOP_SPEED / TURNING_RADIUS, np.float32)
+CRASH_REWARD = np.array(-10, np.float32)
 IMAGINARY = np.array(1j, np.complex64)
 
 
@@ -83,7 +83,7 @@ class Cars:
         """Takes a row of steering and throttle for each car, and returns their rewards and which have crashed."""
         if actions.shape != (len(self.poses), 2) or np.count_nonzero(np.isfinite(actions)) < actions.size:
             raise Error(f"a car's action is two finite numbers, steering and throttle, not {actions}")
-        actions = np.minimum(np.maximum(actions, LEAST), MOST)
+        actions = np.minimum(np.maximum(actions, MINUS_ONE), ONE)
         steering, throttle = actions[:, 0], actions[:, 1]
         self.poses[:, 2] = heading = (self.poses[:, 2] + steering * throttle * SHARPEST_TURN) % FULL_TURN
         # As complex numbers, a car's x and y take one NumPy call and not two.
@@ -92,7 +92,7 @@ class Cars:
         self.world.advance()
         self.poses[:, :2] = self.world.positions + self._to_middle
         crashed = self.world.velocities.view(np.complex64)[:, 0] != velocities
-        rewards = np.multiply(throttle, MOST - np.abs(steering) * HALF, dtype=np.float32)
+        rewards = np.multiply(throttle, ONE - np.abs(steering) * HALF, dtype=np.float32)
         rewards[crashed] = CRASH_REWARD
         return rewards, crashed
 
